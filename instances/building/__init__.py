@@ -1,0 +1,1 @@
+"""Turning features and scores into graphs."""

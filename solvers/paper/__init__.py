@@ -1,0 +1,1 @@
+"""Kernels of the algorithms of Roy et al. (CVPR 2018)."""

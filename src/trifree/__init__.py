@@ -1,0 +1,54 @@
+"""Benchmark optimization solvers on the budgeted triangle-free subgraph problem."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from trifree.errors import InputError, InvalidSolution, TooLarge
+    from trifree.graph import Graph
+    from trifree.mip.backend import Task
+    from trifree.mip.matrix import Matrix
+    from trifree.plugins.decorators import backend, cuts, instance, reader, solver
+    from trifree.plugins.loading import load
+    from trifree.plugins.run import Run
+    from trifree.problems.problem import Problem
+    from trifree.problems.rows import Rows
+    from trifree.problems.triangle_free import TriangleFree
+    from trifree.results.result import Result
+    from trifree.running.solve import solve
+
+__version__ = "0.1.0"
+
+# Each name loads on first use, so that a command pays only for the libraries that it needs.
+_HOMES = {
+    "Graph": "graph",
+    "InputError": "errors",
+    "InvalidSolution": "errors",
+    "Matrix": "mip.matrix",
+    "Problem": "problems.problem",
+    "Result": "results.result",
+    "Rows": "problems.rows",
+    "Run": "plugins.run",
+    "Task": "mip.backend",
+    "TooLarge": "errors",
+    "TriangleFree": "problems.triangle_free",
+    "backend": "plugins.decorators",
+    "cuts": "plugins.decorators",
+    "instance": "plugins.decorators",
+    "load": "plugins.loading",
+    "reader": "plugins.decorators",
+    "solve": "running.solve",
+    "solver": "plugins.decorators",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'trifree' has no attribute {name!r}")
+    globals()[name] = value = getattr(import_module(f"trifree.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

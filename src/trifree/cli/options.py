@@ -1,0 +1,41 @@
+"""Arguments and options that several commands share."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from trifree.graph import Graph
+
+
+def _load_plugins(paths: list[Path] | None) -> list[Path] | None:
+    for path in paths or ():
+        from trifree.plugins.discovery import load_file
+
+        load_file(path)
+    return paths
+
+
+Instance = Annotated[
+    str, typer.Argument(metavar="INSTANCE", help="A spec such as ward:persons=35, or a file.")
+]
+Budget = Annotated[
+    str | None, typer.Option(metavar="B", help="A count of edges (551), or a share of them (15%).")
+]
+ProblemSpec = Annotated[str, typer.Option(metavar="SPEC", help="triangle-free, ncr or ncr:k=0.2.")]
+Plugins = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="FILE.py", help="Load a plugin file. Repeatable.", callback=_load_plugins),
+]
+
+
+def load_instance(spec: str) -> "Graph":
+    """Load a graph, and tell the user what its reader dropped or assumed."""
+    from trifree.plugins.loading import load
+
+    graph = load(spec)
+    for note in graph.notes:
+        print(f"note: {note}", file=sys.stderr)
+    return graph

@@ -1,0 +1,13 @@
+"""The failures that users and plugins can expect."""
+
+
+class InputError(ValueError):
+    """Bad input. The message is one line that names the cause; commands exit with status 2."""
+
+
+class InvalidSolution(Exception):
+    """The checker refused a solution."""
+
+
+class TooLarge(Exception):
+    """A solver declines a model that would not fit in memory."""

@@ -1,0 +1,215 @@
+"""The weighted graph that every problem is posed on."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from trifree.arrays import Floats, Vertices
+from trifree.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_EDGES = 100_000_000
+MAX_VERTICES = 50_000_000
+
+
+class Graph:
+    """A simple undirected graph: edge `e` joins `u[e] < v[e]` and weighs `weight[e]`.
+
+    `camera`, `person`, `identity`, `image` and `features` are optional, with a row per vertex.
+    `person` is a vertex's name within its camera, and `identity` is the ground truth. Vertices are
+    sorted by camera and person, and edges by `(u, v)`, so the order of the input never matters.
+    Arrays that are already in that form are kept without a copy. Never write to them.
+    """
+
+    def __init__(
+        self,
+        u: ArrayLike,
+        v: ArrayLike,
+        weight: ArrayLike,
+        *,
+        vertex_count: int | None = None,
+        camera: ArrayLike | None = None,
+        person: ArrayLike | None = None,
+        identity: ArrayLike | None = None,
+        image: ArrayLike | None = None,
+        features: ArrayLike | None = None,
+        notes: Sequence[str] = (),
+    ) -> None:
+        self.spec = self.family = "graph"  # `load` says where it came from
+        self.notes = tuple(notes)  # what a reader dropped or assumed, for the user to see
+        columns = [
+            None if column is None else np.asarray(column)
+            for column in (
+                camera,
+                identity if person is None else person,
+                identity,
+                image,
+                features,
+            )
+        ]
+        u, v = _endpoints(u), _endpoints(v)
+        weight = np.ascontiguousarray(weight, dtype=np.float64)
+        self.vertex_count = _count_vertices(u, v, vertex_count, columns)
+        check_size(self.vertex_count, weight.size)
+        if not u.shape == v.shape == weight.shape == (weight.size,):
+            raise InputError("u, v and weight must be flat arrays of one length")
+        u, v = np.ascontiguousarray(u, np.int32), np.ascontiguousarray(v, np.int32)
+
+        order = vertex_order(columns[0], columns[1])
+        if order is not None:
+            position = np.argsort(order).astype(np.int32)
+            u, v = position[u], position[v]
+            columns = [None if column is None else column[order] for column in columns]
+        self.camera, names, self.identity, self.image, self.features = columns
+        self.person: NDArray[Any] = np.arange(self.vertex_count) if names is None else names
+
+        self.u: Vertices
+        self.v: Vertices
+        self.weight: Floats
+        self.u, self.v, self.weight = u, v, weight
+        self._sort_edges()
+        self._check_edges()
+
+    @property
+    def edge_count(self) -> int:
+        return len(self.weight)
+
+    @cached_property
+    def camera_index(self) -> Vertices | None:
+        """Each vertex's camera as a number from 0, which never falls from vertex to vertex."""
+        return None if self.camera is None else name_ranks(self.camera).astype(np.int32)
+
+    @cached_property
+    def content_hash(self) -> str:
+        """Identifies the edges, the weights and the cameras, whatever they are called."""
+        digest = hashlib.sha256(str(self.vertex_count).encode())
+        # np.exp differs in the last bit between processors, so keep float32's precision.
+        fraction, exponent = np.frexp(self.weight + 0.0)
+        for array in (self.u, self.v, fraction.astype(np.float32), exponent.astype(np.int16)):
+            digest.update(array.data)
+        if self.camera_index is not None:
+            digest.update(self.camera_index.data)
+        return digest.hexdigest()[:32]
+
+    def vertex_name(self, vertex: int) -> str:
+        if self.camera is None:
+            return str(self.person[vertex])
+        return f"{self.person[vertex]} in camera {self.camera[vertex]}"
+
+    def edge_name(self, edge: int) -> str:
+        return f"({self.vertex_name(self.u[edge])}, {self.vertex_name(self.v[edge])})"
+
+    def pairs(self, edges: NDArray[Any] | slice = slice(None)) -> "pd.DataFrame":
+        """The given edges as a table, in the given order."""
+        return self.pair_table(self.u[edges], self.v[edges], self.weight[edges])
+
+    def pair_table(self, a: NDArray[Any], b: NDArray[Any], score: Floats) -> "pd.DataFrame":
+        """Any pairs of vertices as a table, under the names that the vertices came with."""
+        import pandas as pd
+
+        if self.camera is None:
+            table = {"u": self.person[a], "v": self.person[b], "weight": score}
+        else:
+            table = {
+                "camera_a": self.camera[a],
+                "person_a": self.person[a],
+                "camera_b": self.camera[b],
+                "person_b": self.person[b],
+                "score": score,
+            }
+        if self.image is not None:
+            table |= {"image_a": self.image[a], "image_b": self.image[b]}
+        return pd.DataFrame(table)
+
+    def __repr__(self) -> str:
+        return f"<Graph {self.spec}: {self.vertex_count:,} vertices, {self.edge_count:,} edges>"
+
+    def _sort_edges(self) -> None:
+        u, v = self.u, self.v
+        if not (u < v).all():
+            self.u, self.v = u, v = np.minimum(u, v), np.maximum(u, v)
+            if (u == v).any():
+                raise InputError(f"edge {self.edge_name(int(np.argmax(u == v)))} is a self-loop")
+        if ((u[1:] > u[:-1]) | ((u[1:] == u[:-1]) & (v[1:] > v[:-1]))).all():
+            return
+        order = np.argsort(u.astype(np.int64) * self.vertex_count + v)
+        self.u, self.v, self.weight = u[order], v[order], self.weight[order]
+        repeated = (self.u[1:] == self.u[:-1]) & (self.v[1:] == self.v[:-1])
+        if repeated.any():
+            raise InputError(f"edge {self.edge_name(int(np.argmax(repeated)))} is listed twice")
+
+    def _check_edges(self) -> None:
+        with np.errstate(over="ignore"):
+            total = np.abs(self.weight).sum()
+        if not np.isfinite(total):
+            edge = int(np.argmax(np.abs(self.weight)))  # the first NaN, or else the largest
+            raise InputError(
+                f"edge {self.edge_name(edge)} has weight {self.weight[edge]}: "
+                "weights and their sum must be finite"
+            )
+        if self.camera_index is not None:
+            # Edges are sorted, so only a vertex's first edge can be the first to stay in a camera.
+            first = np.searchsorted(self.u, np.arange(self.vertex_count, dtype=np.int32))
+            first = first[first < self.edge_count]
+            inside = first[self.camera_index[self.u[first]] == self.camera_index[self.v[first]]]
+            if len(inside):
+                raise InputError(f"edge {self.edge_name(inside[0])} lies within one camera")
+
+
+def check_size(vertices: int, edges: int, advice: str = "") -> None:
+    """Refuse a graph past the size limits. Call it before allocating anything."""
+    for count, limit, noun in ((vertices, MAX_VERTICES, "vertices"), (edges, MAX_EDGES, "edges")):
+        if count > limit:
+            cause = f"{count:,} {noun} are more than the limit of {limit:,}"
+            raise InputError(f"{cause}; {advice}" if advice else cause)
+
+
+def name_ranks(names: NDArray[Any]) -> NDArray[np.intp]:
+    """Each name's rank among the distinct names: as numbers where all are, and else as text."""
+    if names.dtype.kind in "iuf":
+        return np.unique(names, return_inverse=True)[1]
+    distinct, inverse = np.unique(names.astype(str), return_inverse=True)
+    try:
+        numbers = distinct.astype(np.float64)
+    except ValueError:
+        return inverse
+    return np.argsort(np.argsort(numbers, kind="stable"))[inverse]
+
+
+def vertex_order(
+    camera: NDArray[Any] | None, person: NDArray[Any] | None
+) -> NDArray[np.intp] | None:
+    """The permutation that sorts vertices by camera and person, or None if they are sorted."""
+    keys = [name_ranks(names) for names in (person, camera) if names is not None]
+    if not keys:
+        return None
+    order = np.lexsort(keys)
+    return None if (order[1:] > order[:-1]).all() else order
+
+
+def _endpoints(values: ArrayLike) -> NDArray[Any]:
+    array = np.asarray(values)
+    if array.size and (array.dtype.kind not in "iu" or array.min() < 0):
+        raise InputError("u and v must hold vertex numbers: whole numbers from 0")
+    return array
+
+
+def _count_vertices(
+    u: NDArray[Any], v: NDArray[Any], stated: int | None, columns: list[NDArray[Any] | None]
+) -> int:
+    counts = {len(column) for column in columns if column is not None}
+    if stated is not None:
+        counts.add(stated)
+    if len(counts) > 1:
+        raise InputError(f"the vertices' columns differ in length: {sorted(counts)}")
+    needed = max((int(ends.max()) + 1 for ends in (u, v) if ends.size), default=0)
+    count = counts.pop() if counts else needed
+    if needed > count:
+        raise InputError(f"an edge names vertex {needed - 1}, but there are {count} vertices")
+    return count

@@ -1,0 +1,1 @@
+"""Numba building blocks that any solver may use. Importing a module loads its kernels."""

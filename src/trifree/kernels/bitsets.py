@@ -1,0 +1,47 @@
+"""Adjacency as one row of bits per vertex, so that a triangle test is an AND of two rows."""
+
+from typing import Any
+
+import numpy as np
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from trifree.arrays import Vertices
+from trifree.jit import kernel
+
+Bitsets = NDArray[np.uint64]
+
+
+def suits_bitsets(vertex_count: int, edge_count: int) -> bool:
+    """Whether n²/8 bytes are little, or in proportion to the edges."""
+    return vertex_count**2 // 8 <= max(1 << 23, 128 * edge_count)
+
+
+def empty_bitsets(vertex_count: int) -> Bitsets:
+    return np.zeros((vertex_count, (vertex_count + 63) // 64), np.uint64)
+
+
+@intrinsic
+def popcount(typing_context: Any, word: Any) -> Any:
+    """The number of set bits, inside a kernel."""
+    return word(word), lambda context, builder, signature, args: builder.ctpop(args[0])
+
+
+@kernel(inline="always")
+def link(bitsets: Bitsets, a: int, b: int) -> None:
+    bitsets[a, b >> 6] |= np.uint64(1) << np.uint64(b & 63)
+    bitsets[b, a >> 6] |= np.uint64(1) << np.uint64(a & 63)
+
+
+@kernel(inline="always")
+def share_neighbour(bitsets: Bitsets, a: int, b: int) -> bool:
+    common = np.uint64(0)
+    for word in range(bitsets.shape[1]):  # no early exit, so that the loop is vectorised
+        common |= bitsets[a, word] & bitsets[b, word]
+    return bool(common)
+
+
+@kernel("void(u8[:, ::1], i4[::1], i4[::1])")
+def link_all(bitsets: Bitsets, u: Vertices, v: Vertices) -> None:
+    for edge in range(len(u)):
+        link(bitsets, u[edge], v[edge])

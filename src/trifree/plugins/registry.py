@@ -1,0 +1,52 @@
+"""The plugins that have been marked so far."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from trifree.errors import InputError
+
+Kind = Literal["solver", "backend", "cuts", "instance", "reader"]
+
+
+@dataclass(frozen=True)
+class Plugin:
+    kind: Kind
+    name: str
+    function: Callable[..., Any]
+    needs: tuple[str, ...] = ()
+    problems: tuple[str, ...] | None = None  # None is any problem
+    guarantee: float | Callable[[Any], float | None] | None = None
+    exact: bool = False
+    warm_up: bool = False
+    version: str | Callable[[], str] = ""
+    suffixes: tuple[str, ...] = ()
+
+    @property
+    def summary(self) -> str:
+        return (inspect.getdoc(self.function) or "").partition("\n")[0]
+
+
+class NameClash(InputError):
+    """Two plugins claim one name."""
+
+
+REGISTRY: dict[tuple[Kind, str], Plugin] = {}
+
+
+def register(plugin: Plugin) -> None:
+    # A backend is named on the command line as a solver is, so the two share their names.
+    solving: tuple[Kind, ...] = ("solver", "backend")
+    for kind in solving if plugin.kind in solving else (plugin.kind,):
+        other = REGISTRY.get((kind, plugin.name))
+        if other is not None and _origin(other) != _origin(plugin):
+            raise NameClash(
+                f"the {plugin.kind} {plugin.name!r} is defined twice: "
+                f"by {_origin(other)} and by {_origin(plugin)}"
+            )
+    REGISTRY[plugin.kind, plugin.name] = plugin
+
+
+def _origin(plugin: Plugin) -> str:
+    return f"{plugin.function.__module__}.{plugin.function.__qualname__}"

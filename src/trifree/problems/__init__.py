@@ -1,0 +1,1 @@
+"""The problems: each has one Pyomo model, its rows, and an independent checker."""

@@ -1,0 +1,70 @@
+"""Linear constraints over a graph's edges."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from trifree.arrays import Floats
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The constraints `lower ≤ matrix @ x ≤ upper`, with a column for each edge of the graph."""
+
+    matrix: "csr_array"
+    lower: Floats
+    upper: Floats
+
+    @classmethod
+    def of(
+        cls,
+        edge_count: int,
+        members: NDArray[Any] | Sequence[Sequence[int]],
+        upper: ArrayLike,
+        *,
+        lower: ArrayLike = -np.inf,
+        coefficients: ArrayLike = 1.0,
+    ) -> Self:
+        """A row for each list of edges in `members`.
+
+        Lists of one length may come as a 2-D array, and may then have a coefficient per column.
+        """
+        from scipy.sparse import csr_array
+
+        if isinstance(members, np.ndarray):
+            columns, lengths = members, np.full(len(members), members.shape[-1])
+        else:
+            columns = np.array([edge for row in members for edge in row], np.int64)
+            lengths = np.array([len(row) for row in members], np.int64)
+        values = np.full(columns.shape, coefficients, np.float64).ravel()
+        starts = np.concatenate(([0], np.cumsum(lengths)))
+        matrix = csr_array((values, columns.flatten(), starts), shape=(len(members), edge_count))
+        limits = (np.full(len(members), limit, np.float64) for limit in (lower, upper))
+        return cls(matrix, *limits)
+
+    @classmethod
+    def stack(cls, parts: Sequence["Rows"]) -> Self:
+        from scipy.sparse import vstack
+
+        return cls(
+            vstack([part.matrix for part in parts], format="csr"),
+            np.concatenate([part.lower for part in parts]),
+            np.concatenate([part.upper for part in parts]),
+        )
+
+    def __len__(self) -> int:
+        return len(self.upper)
+
+    def __getitem__(self, which: NDArray[Any] | slice) -> "Rows":
+        return Rows(self.matrix[which], self.lower[which], self.upper[which])
+
+    def violation(self, x: Floats) -> Floats:
+        """How far `x` lies outside each row's limits. It is negative where there is slack."""
+        activity = self.matrix @ x
+        return np.maximum(activity - self.upper, self.lower - activity)

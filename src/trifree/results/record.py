@@ -1,0 +1,58 @@
+"""One line of `results.jsonl`."""
+
+from typing import Literal
+
+import msgspec
+
+FORMAT = 1
+
+Status = Literal[
+    "optimal", "feasible", "time_limit", "memory_limit", "too_large", "invalid", "error"
+]
+# Seconds, the best objective so far (None before the first), and the best bound so far.
+TracePoint = tuple[float, float | None, float]
+
+
+class Record(msgspec.Struct, kw_only=True):
+    """One run of one solver on one problem."""
+
+    format: int = FORMAT
+
+    problem: str
+    instance: str
+    family: str
+    content_hash: str
+    vertices: int
+    edges: int
+    budget: int | None
+    budget_typed: str | None
+
+    solver: str  # the spec as typed
+    label: str  # the suite's short name for it, or else the spec
+    solver_version: str
+    exact: bool  # it proves optimality when given the time
+    guarantee: float | None
+
+    seed: int
+    time_limit: float | None
+    memory_limit: int | None
+    tolerance: float
+    threads: int
+    jobs: int = 1
+
+    status: Status
+    objective: float | None
+    selected: int | None
+    bound: float
+    gap: float | None
+    seconds: float
+    build_seconds: float = 0.0
+    # As the solver noted them. The MIP methods note backend, method, rounds, rows, full_rows,
+    # nodes and root_bound.
+    figures: dict[str, int | float | str | None] = {}
+    trace: list[TracePoint] = []
+    peak_memory: int | None = None  # bytes
+    message: str = ""
+
+    machine: dict[str, str | int] = {}
+    command: str = ""
