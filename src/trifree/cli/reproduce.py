@@ -1,0 +1,48 @@
+"""`trifree reproduce`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from trifree.cli.options import Plugins
+from trifree.errors import InputError
+from trifree.specs import unknown
+
+
+def command(
+    experiment: Annotated[
+        str,
+        typer.Argument(
+            metavar="labels|ncr", help="labels: Roy et al. (2018). ncr: Das et al. (2014)."
+        ),
+    ],
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The report's folder. Default: reproduce-EXPERIMENT."),
+    ] = None,
+    instance: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SPEC", help="Use this data instead of the paper's. Repeatable."),
+    ] = None,
+    solver: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SPEC", help="labels: add a solver as a strategy. Repeatable."),
+    ] = None,
+    plugin: Plugins = None,
+) -> None:
+    """Repeat a paper's experiments, and write a report."""
+    out = out or Path(f"reproduce-{experiment}")
+    if experiment == "labels":
+        from trifree.experiments import labels
+
+        labels.reproduce(out, instance or [], solver or [])
+    elif experiment == "ncr":
+        if solver:
+            raise InputError("--solver is only for `reproduce labels`")
+        from trifree.experiments import ncr
+
+        ncr.reproduce(out, instance or [])
+    else:
+        raise unknown("experiment", experiment, ["labels", "ncr"])
+    print(f"Report: {out / 'index.html'}")

@@ -1,0 +1,1 @@
+"""Choosing the pairs to ask about, inferring the rest, and learning a metric from them."""
