@@ -1,0 +1,71 @@
+"""Finding our columns in a header."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from trifree.errors import InputError
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The columns of one kind of table.
+
+    `spellings` gives the headings that a column may have, best first, if not just its own name.
+    A `bare` table may come without a header, as exactly the required columns, with a number last.
+    """
+
+    required: Sequence[str]
+    optional: Sequence[str] = ()
+    spellings: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    bare: bool = False
+
+    def find(self, header: Sequence[str]) -> dict[str, list[int]]:
+        """The positions of each of its columns that the header has."""
+        keys = [_key(heading) for heading in header]
+        found = {}
+        for column in (*self.required, *self.optional):
+            for key in map(_key, self.spellings.get(column, [column])):
+                if key in keys:
+                    found[column] = [at for at, other in enumerate(keys) if other == key]
+                    break
+        return found
+
+    def missing(self, header: Sequence[str]) -> list[str]:
+        found = self.find(header)
+        return [column for column in self.required if column not in found]
+
+
+class NoColumns(InputError):
+    """A table lacks the columns of every layout."""
+
+
+def match(header: Sequence[str], layouts: Sequence[Layout]) -> Layout | None:
+    return next((layout for layout in layouts if not layout.missing(header)), None)
+
+
+def positions(source: str, header: Sequence[str], layout: Layout) -> dict[str, int]:
+    found = layout.find(header)
+    for column, places in found.items():
+        if len(places) > 1:
+            numbers = " and ".join(str(place + 1) for place in places)
+            raise InputError(f"{source}: columns {numbers} are both named {column}")
+    return {column: places[0] for column, places in found.items()}
+
+
+def no_columns(source: str, rows: Sequence[Sequence[str]], layouts: Sequence[Layout]) -> NoColumns:
+    """The error that says what the most promising header lacks."""
+    filled = [row for row in rows if any(cell.strip() for cell in row)]
+    if not filled:
+        return NoColumns(f"{source}: the table is empty")
+    header, layout = max(
+        ((row, layout) for row in filled for layout in layouts),
+        key=lambda pair: (len(pair[1].find(pair[0])), len(pair[0]) > 1),
+    )
+    lacking = [layout.spellings.get(column, [column])[0] for column in layout.missing(header)]
+    seen = ", ".join(" ".join(cell.split())[:30] for cell in header[:12])
+    return NoColumns(f"{source}: found no column {', '.join(lacking)} among {seen!r}")
+
+
+def _key(heading: str) -> str:
+    return re.sub(r"[\W_]+", "", heading.casefold())

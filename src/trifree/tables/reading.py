@@ -1,0 +1,157 @@
+"""From a file or a pandas table to a `Table`."""
+
+import os
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from trifree.errors import InputError
+from trifree.specs import unknown
+from trifree.tables import delimited
+from trifree.tables.columns import Layout, NoColumns, match, no_columns, positions
+from trifree.tables.files import read_text, reading, suffix
+from trifree.tables.table import Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def read_table(
+    source: "str | os.PathLike[str] | pd.DataFrame",
+    *layouts: Layout,
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> Table:
+    """Read CSV or other delimited text, xlsx, Parquet or a DataFrame, in the first fitting layout."""
+    if not isinstance(source, str | os.PathLike):
+        return _without_empty_rows(_from_frame(source, layouts))
+    path = Path(source)
+    if suffix(path) in (".xlsx", ".xlsm"):
+        table = _from_workbook(path, layouts, sheet)
+    elif sheet is not None:
+        raise InputError(f"{path}: sheet= is for xlsx files")
+    elif suffix(path) in (".parquet", ".pq"):
+        table = _from_parquet(path, layouts)
+    elif suffix(path) in (".xls", ".ods", ".numbers"):
+        raise InputError(f"{path}: save it as xlsx or CSV first")
+    else:
+        text, notes = read_text(path, encoding)
+        table = _from_text(str(path), text, layouts, delimited.DELIMITERS)
+        table.notes += notes
+    return _without_empty_rows(table)
+
+
+def _from_text(source: str, text: bytes, layouts: Sequence[Layout], delimiters: str) -> Table:
+    with reading(source, "a table"):
+        start = delimited.find_start(source, text, layouts, delimiters)
+        data = delimited.read_cells(source, text, start)
+    if start.bare:
+        found = {column: at for at, column in enumerate(start.header)}
+        notes = [f"{source} has no header, so its columns were read as {', '.join(found)}"]
+    else:
+        found, notes = positions(source, start.header, start.layout), []
+    rows = np.arange(len(data), dtype=np.int32) + start.rows_above + 1
+    decimal = "," if start.delimiter == ";" else None
+    return Table(source, start.layout, start.header, found, data, rows, notes, decimal)
+
+
+def _from_workbook(path: Path, layouts: Sequence[Layout], sheet: str | None) -> Table:
+    """The one sheet that has our columns."""
+    texts = _sheet_texts(path)
+    if sheet is not None and sheet not in texts:
+        raise InputError(f"{path}: {unknown('sheet', sheet, texts)}")
+    tables, errors = {}, []
+    for name in texts if sheet is None else [sheet]:
+        source = f"{path}, sheet {name!r}" if len(texts) > 1 else str(path)
+        try:
+            tables[name] = _from_text(source, texts[name], layouts, "\t")
+        except NoColumns as error:
+            errors.append(error)
+    if len(tables) > 1:
+        raise InputError(
+            f"{path}: the sheets {', '.join(map(repr, tables))} all have such a table; "
+            "keep one, or name it with sheet="
+        )
+    if not tables:
+        raise errors[0]
+    return tables.popitem()[1]
+
+
+def _sheet_texts(path: Path) -> dict[str, bytes]:
+    import openpyxl
+
+    with reading(path, "an xlsx workbook"), path.open("rb") as file, warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # about styles and extensions, which hold no data
+        texts = {}
+        for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
+            sheet.reset_dimensions()  # some programs state too small a size
+            rows = [[_shown(cell) for cell in row] for row in sheet.iter_rows()]
+            width = max(map(len, rows), default=0)
+            texts[sheet.title] = delimited.join_rows(
+                row + [""] * (width - len(row)) for row in rows
+            )
+        return texts
+
+
+def _shown(cell: Any) -> object:
+    """A cell's value, with the leading zeros that a format such as 000 gives it."""
+    value = cell.value
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+        value = int(value)
+    if type(value) is int and set(cell.number_format) == {"0"}:
+        return str(value).zfill(len(cell.number_format))
+    return value
+
+
+def _from_parquet(path: Path, layouts: Sequence[Layout]) -> Table:
+    import pyarrow.parquet
+
+    with reading(path, "a Parquet file"), pyarrow.parquet.ParquetFile(path) as file:
+        return _from_arrow(str(path), file.read(), layouts)
+
+
+def _from_frame(frame: "pd.DataFrame", layouts: Sequence[Layout]) -> Table:
+    if any(name is not None and name not in frame.columns for name in frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)
+    columns = []
+    for _, column in frame.items():
+        try:
+            columns.append(pa.array(column, from_pandas=True))
+        except (pa.ArrowException, OverflowError):  # numbers and text in one column
+            columns.append(pa.array(column.astype("string"), from_pandas=True))
+    data = pa.table(columns, names=[str(name) for name in frame.columns])
+    return _from_arrow("the table", data, layouts)
+
+
+def _from_arrow(source: str, data: pa.Table, layouts: Sequence[Layout]) -> Table:
+    header = data.column_names
+    layout = match(header, layouts)
+    if layout is None:
+        raise no_columns(source, [header], layouts)
+    for at, column in enumerate(data.schema):
+        if pa.types.is_dictionary(column.type) or pa.types.is_null(column.type):
+            data = data.set_column(at, column.name, data.column(at).cast(pa.string()))
+    rows = np.arange(1, len(data) + 1, dtype=np.int32)
+    return Table(source, layout, header, positions(source, header, layout), data, rows)
+
+
+def _without_empty_rows(table: Table) -> Table:
+    """Drop the rows with nothing in our columns, and headers that joining two files repeated."""
+    empty = np.arange(len(table))
+    for at in table.positions.values():
+        column = table.cells(at) if len(empty) == len(table) else table.cells(at).take(empty)
+        if column.type in (pa.string(), pa.large_string()):
+            nothing = pa.array(["", None, table.heading(at), f"\ufeff{table.heading(at)}"])
+            empty = empty[pc.is_in(pc.utf8_trim_whitespace(column), nothing).to_numpy()]
+        else:
+            empty = empty[column.is_null().to_numpy()]
+    if len(empty):
+        kept = np.ones(len(table), bool)
+        kept[empty] = False
+        table.data, table.rows = table.data.filter(kept), table.rows[kept]
+    return table

@@ -1,0 +1,97 @@
+"""A table whose columns have been found."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from trifree.arrays import Floats
+from trifree.errors import InputError
+from trifree.tables import cells
+from trifree.tables.columns import Layout
+from trifree.tables.files import reading
+
+Column = str | int  # a name from the layout, or a position in the header
+
+
+@dataclass
+class Table:
+    """The rows below the header, without the empty ones. `rows` has the file's own numbers."""
+
+    source: str
+    layout: Layout
+    header: Sequence[str]
+    positions: dict[str, int]
+    data: pa.Table
+    rows: NDArray[np.integer]
+    notes: list[str] = field(default_factory=list)
+    decimal: str | None = None  # the mark to assume where the numbers leave it open
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __contains__(self, column: str) -> bool:
+        return column in self.positions
+
+    def error(self, index: int | np.integer, cause: str) -> InputError:
+        return InputError(f"{self.source}, row {self.rows[index]}: {cause}")
+
+    def cells(self, column: Column) -> pa.ChunkedArray:
+        return self.data.column(self.positions[column] if isinstance(column, str) else column)
+
+    def text(self, column: Column) -> NDArray[np.str_]:
+        """Each cell as it was typed, and "" for an empty one."""
+        codes, distinct = self.coded(column)
+        return distinct[codes]
+
+    def coded(self, column: Column) -> tuple[NDArray[np.int32], NDArray[np.str_]]:
+        """The same in little memory: each cell's index into the column's distinct texts."""
+        with self._convertible(column):
+            encoded = pc.dictionary_encode(self.cells(column), null_encoding="encode")
+            encoded = encoded.combine_chunks()
+            typed = [cells.as_typed(cell or "") for cell in _texts(encoded.dictionary)]
+        distinct, merged = np.unique(np.array(typed, str), return_inverse=True)
+        return merged.astype(np.int32)[encoded.indices.to_numpy()], distinct
+
+    def numbers(self, column: Column) -> Floats:
+        """A column of finite numbers."""
+        try:
+            numbers = pc.cast(self.cells(column), pa.float64(), safe=False).to_numpy()
+        except pa.ArrowException:
+            numbers = self._typed_numbers(column)
+        if not np.isfinite(numbers).all():
+            index = np.argmin(np.isfinite(numbers))
+            cell = str(self.text(column)[index])
+            cause = f"{cell[:40]!r}, not a finite number" if cell else "empty"
+            raise self.error(index, f"{self.heading(column)} is {cause}")
+        return numbers
+
+    def heading(self, column: Column) -> str:
+        return column if isinstance(column, str) else self.header[column].strip()
+
+    def _typed_numbers(self, column: Column) -> Floats:
+        """Numbers as people and their locales write them, and NaN for any other cell."""
+        with self._convertible(column):
+            text = cells.tidy_numbers(pc.cast(self.cells(column), pa.string()))
+        mark = cells.decimal_mark(text) or self.decimal
+        if mark is None:
+            index = pc.index(pc.match_substring(text, ","), True).as_py()
+            raise self.error(
+                index,
+                f"the comma in {self.heading(column)} {text[index].as_py()!r} could mark decimals "
+                "or thousands; say which with decimal=comma or decimal=point",
+            )
+        text = cells.with_points(text, mark)
+        text = pc.if_else(pc.match_substring_regex(text, f"^{cells.NUMBER}$"), text, None)
+        return pc.cast(text, pa.float64()).to_numpy()
+
+    def _convertible(self, column: Column) -> Any:
+        return reading(self.source, f"a table with plain values in {self.heading(column)}")
+
+
+def _texts(values: pa.Array) -> list[str | None]:
+    return pc.cast(values, pa.string()).to_pylist()
