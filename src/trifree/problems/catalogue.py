@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from trifree.errors import InputError
 from trifree.graph import Graph
+from trifree.problems.ncr import NCR, Loops
 from trifree.problems.problem import Problem
 from trifree.problems.triangle_free import TriangleFree
 from trifree.specs import bind_options, parse_spec, unknown
@@ -18,8 +19,16 @@ def _triangle_free(graph: Graph, budget: int | None) -> Problem:
     return TriangleFree(graph, budget)
 
 
+def _ncr(
+    graph: Graph, budget: int | None, *, k: float | None = None, loops: Loops = "all"
+) -> Problem:
+    if budget is not None:
+        raise InputError("NCR takes no budget: leave it out")
+    return NCR(graph, k, loops)
+
+
 # Each takes a graph and a budget, and its keyword-only parameters are its options.
-PROBLEMS: dict[str, Callable[..., Problem]] = {TriangleFree.name: _triangle_free}
+PROBLEMS: dict[str, Callable[..., Problem]] = {TriangleFree.name: _triangle_free, NCR.name: _ncr}
 
 
 def pose(spec: str, graph: Graph, budget: int | str | None) -> Problem:
