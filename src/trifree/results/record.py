@@ -56,3 +56,16 @@ class Record(msgspec.Struct, kw_only=True):
 
     machine: dict[str, str | int] = {}
     command: str = ""
+
+    run_id: str = ""  # equal for runs that may stand in for each other
+    # Paths start from the results folder, the working folder or TRIFREE_DATA: see `places`.
+    instance_file: str | None = None
+    plugin_files: list[str] = []
+    solution: str | None = None  # a file in the results folder
+    log: str | None = None  # the same, where the solver printed anything
+    checksum: str = ""  # of the other fields, as they were written
+
+    @property
+    def failed(self) -> bool:
+        """Whether the solver was at fault. Reaching a limit is a finding, not a fault."""
+        return self.status in ("invalid", "error")
