@@ -1,0 +1,96 @@
+"""Writing into a folder without touching the user's files.
+
+A manifest lists each file that a report wrote, with its hash. So a file that the user has since
+edited counts as theirs.
+"""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import msgspec
+
+from trifree.errors import InputError
+
+MANIFEST = ".trifree-report.json"
+PAGE, README = "index.html", "README.md"
+_SUFFIXES = {"figures": (".svg", ".pdf"), "tables": (".csv", ".tex")}
+
+
+class _Manifest(msgspec.Struct):
+    format: int
+    files: list[tuple[str, str]]  # path and SHA-256
+
+
+def check_folder(folder: Path | str, names: Iterable[str] = ()) -> None:
+    """Raise InputError if a report could not be written there.
+
+    `names` are the beginnings of the names of its tables and figures.
+    """
+    folder, names = Path(folder), tuple(names)
+    assets = [path for path in _assets(folder) if Path(path).name.startswith(names)]
+    _refuse_foreign(folder, [PAGE, README, *assets], _read_manifest(folder))
+
+
+def replace_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write the files, and remove those of an earlier report that this one does not have."""
+    old = _read_manifest(folder)
+    _refuse_foreign(folder, files, old)
+    new = {_entry(path, content) for path, content in files.items()}
+    _write_manifest(folder, old | new)  # so that an interrupted report still knows its files
+    for path, content in files.items():
+        _write(folder / path, content)
+    for path in _assets(folder):
+        if path not in files and _is_ours(folder, path, old):
+            (folder / path).unlink()
+    _write_manifest(folder, new)
+
+
+def _assets(folder: Path) -> list[str]:
+    return [
+        path.relative_to(folder).as_posix()
+        for kind, suffixes in _SUFFIXES.items()
+        for suffix in suffixes
+        for path in folder.glob(f"{kind}/*{suffix}")
+    ]
+
+
+def _refuse_foreign(folder: Path, paths: Iterable[str], written: set[tuple[str, str]]) -> None:
+    for place in (folder, *(folder / kind for kind in _SUFFIXES)):
+        if place.exists() and not place.is_dir():
+            raise InputError(f"{place} is not a folder; move it, or choose another --out")
+    for path in paths:
+        if (folder / path).exists() and not _is_ours(folder, path, written):
+            raise InputError(
+                f"{folder / path} was written or changed by someone else, and the report would "
+                "replace it; move it, or choose another --out"
+            )
+
+
+def _is_ours(folder: Path, path: str, written: set[tuple[str, str]]) -> bool:
+    return (folder / path).is_file() and _entry(path, (folder / path).read_bytes()) in written
+
+
+def _entry(path: str, content: bytes) -> tuple[str, str]:
+    # Git may change the ends of lines in a published report.
+    return path, hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def _read_manifest(folder: Path) -> set[tuple[str, str]]:
+    if not (path := folder / MANIFEST).exists():
+        return set()
+    try:
+        return set(msgspec.json.decode(path.read_bytes(), type=_Manifest).files)
+    except msgspec.DecodeError as error:
+        raise InputError(f"{path} is damaged ({error}); choose another --out") from None
+
+
+def _write_manifest(folder: Path, entries: set[tuple[str, str]]) -> None:
+    _write(folder / MANIFEST, msgspec.json.encode(_Manifest(1, sorted(entries))) + b"\n")
+
+
+def _write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.trifree-partial")
+    partial.write_bytes(content)
+    partial.replace(path)
