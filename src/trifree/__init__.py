@@ -6,14 +6,18 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from trifree.errors import InputError, InvalidSolution, TooLarge
     from trifree.graph import Graph
+    from trifree.labelling.api import infer, select
+    from trifree.labelling.conflicts import Contradiction
     from trifree.mip.backend import Task
     from trifree.mip.matrix import Matrix
     from trifree.plugins.decorators import backend, cuts, instance, reader, solver
     from trifree.plugins.loading import load
     from trifree.plugins.run import Run
+    from trifree.problems.ncr import NCR
     from trifree.problems.problem import Problem
     from trifree.problems.rows import Rows
     from trifree.problems.triangle_free import TriangleFree
+    from trifree.report.frame import read_results
     from trifree.results.result import Result
     from trifree.running.solve import solve
 
@@ -21,10 +25,12 @@ __version__ = "0.1.0"
 
 # Each name loads on first use, so that a command pays only for the libraries that it needs.
 _HOMES = {
+    "Contradiction": "labelling.conflicts",
     "Graph": "graph",
     "InputError": "errors",
     "InvalidSolution": "errors",
     "Matrix": "mip.matrix",
+    "NCR": "problems.ncr",
     "Problem": "problems.problem",
     "Result": "results.result",
     "Rows": "problems.rows",
@@ -34,9 +40,12 @@ _HOMES = {
     "TriangleFree": "problems.triangle_free",
     "backend": "plugins.decorators",
     "cuts": "plugins.decorators",
+    "infer": "labelling.api",
     "instance": "plugins.decorators",
     "load": "plugins.loading",
+    "read_results": "report.frame",
     "reader": "plugins.decorators",
+    "select": "labelling.api",
     "solve": "running.solve",
     "solver": "plugins.decorators",
 }

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from trifree.arrays import Floats, Vertices
+from trifree.arrays import Edges, Floats, Vertices
 from trifree.errors import InputError
 
 if TYPE_CHECKING:
@@ -96,6 +96,17 @@ class Graph:
         if self.camera_index is not None:
             digest.update(self.camera_index.data)
         return digest.hexdigest()[:32]
+
+    def find_edges(self, a: ArrayLike, b: ArrayLike) -> Edges:
+        """The edge between each `a` and `b`, in either order, or -1 where there is none."""
+        wanted = np.minimum(a, b).astype(np.int64) * self.vertex_count + np.maximum(a, b)
+        place = np.searchsorted(self._edge_keys, wanted)
+        return np.where(self._edge_keys[place] == wanted, place, -1)
+
+    @cached_property
+    def _edge_keys(self) -> Edges:
+        # The last key is past every pair's, so that a search always lands on one.
+        return np.append(self.u.astype(np.int64) * self.vertex_count + self.v, self.vertex_count**2)
 
     def vertex_name(self, vertex: int) -> str:
         if self.camera is None:

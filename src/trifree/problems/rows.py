@@ -1,7 +1,8 @@
 """Linear constraints over a graph's edges."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -64,7 +65,23 @@ class Rows:
     def __getitem__(self, which: NDArray[Any] | slice) -> "Rows":
         return Rows(self.matrix[which], self.lower[which], self.upper[which])
 
+    def __iter__(self) -> Iterator[tuple[list[int], list[float], float, float]]:
+        """Each row's columns, coefficients, lower limit and upper limit, as Python numbers."""
+        columns, coefficients = self.matrix.indices.tolist(), self.matrix.data.tolist()
+        spans = pairwise(self.matrix.indptr.tolist())
+        for (start, stop), *limits in zip(
+            spans, self.lower.tolist(), self.upper.tolist(), strict=True
+        ):
+            yield columns[start:stop], coefficients[start:stop], *limits
+
     def violation(self, x: Floats) -> Floats:
         """How far `x` lies outside each row's limits. It is negative where there is slack."""
         activity = self.matrix @ x
         return np.maximum(activity - self.upper, self.lower - activity)
+
+    def distinct(self) -> "Rows":
+        """The same rows, each once."""
+        # Integers sum exactly in any order, and different rows all but never have the same sum.
+        probe = np.random.default_rng(0).integers(2**44, size=self.matrix.shape[1])
+        keys = np.column_stack((self.matrix @ probe, self.lower, self.upper))
+        return self[np.sort(np.unique(keys, axis=0, return_index=True)[1])]

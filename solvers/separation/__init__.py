@@ -1,0 +1,1 @@
+"""Rows that are stronger than triangles, found at a fractional point."""

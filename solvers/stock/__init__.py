@@ -1,0 +1,1 @@
+"""Thin adapters to the stock solvers. Each one solves a matrix."""

@@ -1,0 +1,39 @@
+"""GLOP, the LP solver of OR-Tools."""
+
+import math
+
+from ortools.linear_solver import pywraplp
+
+import trifree
+
+
+def solve(matrix: trifree.Matrix, task: trifree.Task) -> None:
+    with task.building():
+        if "glop" not in task.memory:
+            task.memory["glop"] = _without_rows(matrix, task)
+        solver, x = task.memory["glop"]
+        for columns, coefficients, lower, upper in matrix.rows[solver.NumConstraints() :]:
+            row = solver.Constraint(lower, upper)
+            for column, coefficient in zip(columns, coefficients, strict=True):
+                row.SetCoefficient(x[column], coefficient)
+    if math.isfinite(task.seconds_left):
+        solver.SetTimeLimit(math.ceil(1000 * task.seconds_left) or 1)  # 0 would mean no limit
+    if solver.Solve() == pywraplp.Solver.OPTIMAL:
+        task.prove(solver.Objective().Value())
+        task.offer([variable.solution_value() for variable in x])
+
+
+def _without_rows(
+    matrix: trifree.Matrix, task: trifree.Task
+) -> tuple[pywraplp.Solver, list[pywraplp.Variable]]:
+    solver = pywraplp.Solver.CreateSolver("GLOP")
+    # Only the dual simplex without presolve can go on from the last round's basis.
+    solver.SetSolverSpecificParametersAsString(
+        f"use_dual_simplex:true use_preprocessing:false random_seed:{task.run.seed}"
+    )
+    x = [solver.NumVar(0, 1, "") for _ in matrix.cost]
+    objective = solver.Objective()
+    objective.SetMaximization()
+    for variable, cost in zip(x, matrix.cost.tolist(), strict=True):
+        objective.SetCoefficient(variable, cost)
+    return solver, x

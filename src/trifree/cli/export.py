@@ -1,0 +1,29 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from trifree.cli.options import Budget, Instance, Plugins, ProblemSpec, load_instance
+
+
+def command(
+    instance: Instance,
+    out: Annotated[
+        Path, typer.Option(help="A model (.mps, .lp), or the graph (.csv, .graphml, ...).")
+    ],
+    budget: Budget = None,
+    problem: ProblemSpec = "triangle-free",
+    plugin: Plugins = None,
+) -> None:
+    """Write the full model for another solver, or write the graph itself."""
+    from trifree.mip.export import MODEL_SUFFIXES, write_model
+    from trifree.problems.catalogue import pose
+
+    graph = load_instance(instance)
+    if out.suffix.lower() in MODEL_SUFFIXES:
+        write_model(pose(problem, graph, budget), out)
+    else:
+        from trifree.tables.graphs import write_graph
+
+        write_graph(graph, out)
+    print(out)

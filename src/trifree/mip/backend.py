@@ -1,0 +1,60 @@
+"""What a backend is handed beside its matrix."""
+
+import logging
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from trifree.arrays import Floats
+from trifree.plugins.run import Run
+
+
+@dataclass
+class Task:
+    """One solve of one matrix. A backend reports through `offer` and `prove`.
+
+    For an LP it reports only an optimal point and its value. For an integer program it reports
+    incumbents and bounds as they come.
+    """
+
+    run: Run
+    integer: bool
+    on_point: Callable[[Floats], None]
+    on_bound: Callable[[float], None]
+    start: Floats | None = None  # a feasible point, if the method knows one
+    # Kept over the LP rounds of one run, in which the matrix only gains rows at its end.
+    memory: dict[str, Any] = field(default_factory=dict)
+    nodes: int = 0  # for the backend to set
+    build_seconds: float = 0.0
+
+    @property
+    def seconds_left(self) -> float:
+        """The time to give the solver. It leaves a moment to bring the answer in."""
+        left = self.run.seconds_left
+        return max(left - min(0.02 * (left + self.run.seconds), 1.0), 0.0)
+
+    @property
+    def verbose(self) -> bool:
+        """Whether someone keeps the solver's log, which goes to standard output."""
+        return logging.getLogger("trifree").isEnabledFor(logging.INFO)
+
+    def offer(self, x: ArrayLike) -> None:
+        point = np.array(x, np.float64)
+        self.on_point(point.round() if self.integer else point.clip(0, 1))
+
+    def prove(self, bound: float) -> None:
+        if math.isfinite(bound):
+            self.on_bound(bound)
+
+    @contextmanager
+    def building(self) -> Iterator[None]:
+        """Count a block as building time, such as handing the matrix to the solver."""
+        start = time.perf_counter()
+        yield
+        self.build_seconds += time.perf_counter() - start

@@ -1,0 +1,27 @@
+"""The full model as a file for any MIP solver."""
+
+from pathlib import Path
+
+from trifree.errors import InputError, TooLarge
+from trifree.mip.size import check_fits
+from trifree.problems.problem import Problem
+from trifree.tables.files import replacing
+
+MODEL_SUFFIXES = (".mps", ".lp")
+
+
+def write_model(problem: Problem, path: Path) -> None:
+    """Write MPS or LP, by the suffix. The variable `x(e)` is edge `e`, with its weight unscaled."""
+    from pyomo.repn.plugins.lp_writer import LPWriter
+    from pyomo.repn.plugins.mps import ProblemWriter_mps
+
+    variables = len(problem.variables())
+    if not variables:
+        raise InputError(f"{problem.graph.spec}: no edge can be chosen, so the model is empty")
+    try:
+        check_fits(variables, problem.row_count())
+    except TooLarge as refusal:
+        raise InputError(str(refusal)) from None
+    writer = ProblemWriter_mps() if path.suffix.lower() == ".mps" else LPWriter()
+    with replacing(path) as draft:
+        writer(problem.model(), str(draft), lambda _: True, {"symbolic_solver_labels": True})

@@ -1,0 +1,122 @@
+"""Branch-and-cut and cutting planes, for any problem and any backend."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from trifree.arrays import Floats
+from trifree.mip.search import Search
+from trifree.mip.size import check_fits
+from trifree.plugins.discovery import find
+from trifree.plugins.registry import Plugin
+from trifree.plugins.run import Run
+from trifree.problems.problem import VIOLATED, Problem
+from trifree.problems.rows import Rows
+from trifree.specs import bind_options, option_parameters
+
+_PATIENCE = 10  # the cut families stop after this many LP rounds that together gain next to nothing
+
+
+def _method_options(
+    *,
+    method: Literal["branch-and-cut", "cutting-plane"] = "branch-and-cut",
+    cuts: str = "",
+    rows_per_round: int = 2000,
+) -> dict[str, Any]:
+    """The options that every backend has."""
+    return {"method": method, "cuts": cuts, "rows_per_round": max(rows_per_round, 1)}
+
+
+@dataclass(frozen=True)
+class Method:
+    """A backend with its options, as a solver.
+
+    Branch-and-cut hands the backend the full model. Cutting-plane starts without the lazy rows and
+    adds the violated ones: first on the LP, where rounds are cheap, then on integer programs.
+    """
+
+    backend: Plugin
+    native: dict[str, Any]
+    method: str
+    cuts: tuple[Plugin, ...]
+    rows_per_round: int
+
+    @classmethod
+    def from_options(cls, backend: Plugin, texts: Mapping[str, str]) -> Self:
+        shared = option_parameters(_method_options)
+        ours = {key: text for key, text in texts.items() if key.replace("-", "_") in shared}
+        theirs = {key: text for key, text in texts.items() if key not in ours}
+        options = _method_options(**bind_options(backend.name, _method_options, ours))
+        names = options.pop("cuts").split("+")
+        cuts = tuple(find(name.strip(), "cuts") for name in names if name)
+        native = bind_options(backend.name, backend.function, theirs, also=shared)
+        return cls(backend, native, cuts=cuts, **options)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        cuts = "+".join(family.name for family in self.cuts)
+        ours = {"method": self.method, "cuts": cuts, "rows_per_round": self.rows_per_round}
+        return ours | self.native
+
+    @property
+    def lazy(self) -> bool:
+        return self.method == "cutting-plane"
+
+    def __call__(self, problem: Problem, run: Run) -> None:
+        from trifree.mip.compiler import compile_model
+
+        full_rows = problem.row_count()
+        rows = 0 if self.lazy else full_rows
+        run.note(backend=self.backend.name, method=self.method, cuts=self.options["cuts"])
+        run.note(full_rows=full_rows, rows=rows)
+        check_fits(len(problem.variables()), rows, run.memory_limit)
+        no_rows = Rows.of(problem.graph.edge_count, [], upper=0)
+        matrix = compile_model(problem.model(rows=no_rows if self.lazy else None))
+        search = Search(problem, run, partial(self.backend.function, **self.native), matrix)
+
+        def add(found: list[Rows]) -> bool:
+            added = Rows.stack([no_rows, *found])
+            if len(added):
+                search.add(added)
+                run.note(rows=rows + len(search.matrix.rows) - len(matrix.rows))
+            return len(added) > 0
+
+        if self.lazy or self.cuts:
+            bounds: list[float] = []
+            while points := search.solve(integer=False):
+                run.note(root_bound=search.bound)
+                if search.closed or not add(self._lp_rows(search, points[-1], bounds)):
+                    break
+        while not search.closed and (points := search.solve(integer=True)) and self.lazy:
+            if search.closed or not add(self._integer_rows(problem, points)):
+                break
+
+    def _lp_rows(self, search: Search, x: Floats, bounds: list[float]) -> list[Rows]:
+        """The problem's own rows, and the families' once those have first run out."""
+        found = [search.problem.separate(x, self.rows_per_round)] if self.lazy else []
+        if bounds or not any(found):
+            bounds.append(search.bound)
+            gain = bounds[-1 - _PATIENCE] - bounds[-1] if len(bounds) > _PATIENCE else np.inf
+            # Half of the time is kept for the integer program.
+            if gain > 1e-4 * abs(search.bound) and search.run.seconds < search.run.seconds_left:
+                cuts = (family.function(search.problem, x) for family in self.cuts)
+                found += [self._most_violated(rows, x) for rows in cuts if rows is not None]
+        return found
+
+    def _integer_rows(self, problem: Problem, points: list[Floats]) -> list[Rows]:
+        """The rows that the last point violates, and those that earlier incumbents add."""
+        found = problem.separate(points[-1], self.rows_per_round)
+        for x in reversed(points[:-1]):
+            if 0 < len(found) < self.rows_per_round:
+                more = problem.separate(x, self.rows_per_round - len(found))
+                found = Rows.stack([found, more]).distinct()
+        return [found]
+
+    def _most_violated(self, rows: Rows, x: Floats) -> Rows:
+        rows = rows.distinct()
+        violation = rows.violation(x)
+        order = np.argsort(-violation, kind="stable")[: self.rows_per_round]
+        return rows[order[violation[order] > VIOLATED]]
