@@ -1,0 +1,103 @@
+"""The `primal-dual` solver."""
+
+from functools import partial
+
+import trifree
+from trifree.results.gaps import is_closed
+
+from ..search.chance import key_for
+from ..search.incumbent import Incumbent
+from ..search.rounds import Rounds
+from .core import core_of, size_of, solve_core
+from .relaxation import Dual, Relaxation, trivial_dual
+
+_FIRST_CORE = 32  # the round in which the core is first sized up; then each time the rounds double
+_CORE_SIZE_PER_ROUND = 16  # HiGHS takes over for good, so a larger core must wait longer
+
+
+class Prover:
+    """Keeps the lowest dual bound, and reports it together with its certificate."""
+
+    def __init__(self, incumbent: Incumbent, run: trifree.Run) -> None:
+        self._ranked, self._run = incumbent.ranked, run
+        self.best = trivial_dual(incumbent)
+        self._reported: Dual | None = None
+        self._due = 0.01
+
+    def consider(self, dual: Dual) -> None:
+        if dual.bound < self.best.bound:
+            self.best = dual
+        if self._run.seconds > self._due:  # ever more seldom, since a certificate can be large
+            self.report()
+
+    def report(self) -> None:
+        run, best = self._run, self.best
+        if best is not self._reported and (run.seconds_left > 0 or self._reported is None):
+            run.attach("certificate", best.certificate(self._ranked))
+            run.prove(best.bound)
+            run.note(root_bound=best.bound, rows=len(best.triangles.rows) + len(best.cliques.rows))
+            self._reported, self._due = best, 1.2 * run.seconds
+
+
+def close_gap(problem: trifree.TriangleFree, run: trifree.Run) -> None:
+    with Rounds(run) as rounds:
+        search = PrimalDual(problem, run, rounds)
+        search.solve()
+    search.prover.report()
+    run.note(rounds=rounds.count)
+
+
+class PrimalDual:
+    def __init__(self, problem: trifree.TriangleFree, run: trifree.Run, rounds: Rounds) -> None:
+        self._run, self._rounds = run, rounds
+        self.incumbent = Incumbent(problem, run)
+        self.prover = Prover(self.incumbent, run)
+
+    @property
+    def closed(self) -> bool:
+        return is_closed(self.incumbent.best.total, self.prover.best.bound, self._run.gap)
+
+    def solve(self) -> None:
+        if self.closed:
+            return
+        incumbent, rounds = self.incumbent, self._rounds
+        incumbent.widen()
+        self._search(1)
+        relaxation = Relaxation(incumbent)
+        while not self.closed and rounds.another():
+            self._round(relaxation)
+            if relaxation.cramped:
+                incumbent.widen(len(incumbent.net.u) * 3 // 2)
+                relaxation.move_to(incumbent.net)
+            doubled = rounds.count >= _FIRST_CORE and rounds.count.bit_count() == 1
+            if doubled and not self.closed and self._hand_over():
+                return
+
+    def _search(self, effort: int) -> None:
+        for solution in self._rounds.all_of(self.incumbent.attempts(self._run.threads, effort)):
+            self.incumbent.consider(solution)
+
+    def _round(self, relaxation: Relaxation) -> None:
+        """Advance the bound, with any other threads searching meanwhile, and then the solution."""
+        incumbent, count = self.incumbent, self._rounds.count
+        effort = min(1 + count // 4, 16)
+        advance = partial(relaxation.advance, key_for(self._run.seed, -count), count > 1)
+        attempts = incumbent.attempts(self._run.threads - 1, effort)
+        _, *solutions = self._rounds.all_of([advance, *attempts])
+        self.prover.consider(relaxation.dual)
+        for solution in solutions:
+            incumbent.consider(solution)
+        if not self.closed and (relaxation.nearly_whole or count % 8 == 0):
+            incumbent.consider(incumbent.round_off(relaxation.level.astype(float)))
+        if not self.closed and not attempts:
+            self._search(effort)
+
+    def _hand_over(self) -> bool:
+        """Let HiGHS finish, if few enough edges are undecided."""
+        incumbent, dual = self.incumbent, self.prover.best
+        core = core_of(incumbent, dual, incumbent.best.total * (1 + 0.99 * self._run.gap))
+        if size_of(incumbent.ranked.graph, core) > _CORE_SIZE_PER_ROUND * self._rounds.count:
+            return False
+        self.prover.report()
+        solve_core(incumbent, dual, core, self._run)
+        return True

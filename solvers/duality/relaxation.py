@@ -1,0 +1,140 @@
+"""The linear relaxation, solved by rows that come and go, and the bound that it proves."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from trifree.arrays import Floats, Vertices
+from trifree.kernels.ranking import top_sum
+
+from ..search.incumbent import Incumbent
+from ..search.network import Bits, Network, Ranks, bits_of
+from ..search.ranked import Ranked
+from .separation import add_cliques, add_triangles
+from .sweeps import CLIQUE_LIMIT, TRIANGLE_LIMIT, Singles, settle, sweep
+
+_SMOOTHING = 0.4  # as a share of what a typical chosen edge is worth above the price
+_SWEEPS = 40
+
+
+class Priced(NamedTuple):
+    """Rows, as the ranks of their edges, with a multiplier each."""
+
+    rows: Ranks
+    multipliers: Floats
+
+
+class Dual(NamedTuple):
+    """Multipliers, and what follows from them."""
+
+    bound: float
+    triangles: Priced
+    cliques: Priced
+    reduced: Floats  # weight less load, for the first ranks; the others have no load
+
+    def reduced_weights(self, ranked: Ranked) -> Floats:
+        """Weight less load for every edge of the graph."""
+        return _spread(ranked, self.reduced)
+
+    def certificate(self, ranked: Ranked) -> dict[str, Vertices | Floats]:
+        return {
+            "triangles": _vertices_of(ranked, self.triangles.rows, 3),
+            "multipliers": self.triangles.multipliers,
+            "cliques": _vertices_of(ranked, self.cliques.rows, 5),
+            "clique_multipliers": self.cliques.multipliers,
+        }
+
+
+def trivial_dual(incumbent: Incumbent) -> Dual:
+    triangles, cliques = (Priced(np.empty((0, width), np.int32), np.empty(0)) for width in (3, 10))
+    return Dual(incumbent.top, triangles, cliques, np.empty(0))
+
+
+class Relaxation:
+    """A point and multipliers that approach the optimum together, starting at the incumbent."""
+
+    def __init__(self, incumbent: Incumbent) -> None:
+        self._ranked = incumbent.ranked
+        self.dual = trivial_dual(incumbent)
+        self.price = incumbent.price(incumbent.best.ranks)
+        self._centre = self.level = np.zeros(0, np.float32)
+        self.move_to(incumbent.net)
+        self._centre[incumbent.best.ranks] = 1
+
+    @property
+    def cramped(self) -> bool:
+        """Whether the price would fall below the weight of an edge outside the network."""
+        return 0 < self._net.floor >= self.price
+
+    @property
+    def nearly_whole(self) -> bool:
+        """Whether the point is close enough to a solution for rounding to be worth its time."""
+        return 4 * np.count_nonzero((self.level > 0.1) & (self.level < 0.9)) < self._ranked.budget
+
+    def move_to(self, net: Network) -> None:
+        """Go on in a network that holds the present one."""
+        self._net, known = net, len(self._centre)
+        self._centre = np.concatenate((self._centre, np.zeros(len(net.u) - known, np.float32)))
+        self._reduced = np.concatenate((self.dual.reduced, net.weight[known:]))
+
+    def advance(self, key: int, with_cliques: bool) -> None:
+        """Add violated rows, sweep, and drop the rows that ended with no multiplier."""
+        net, budget = self._net, self._ranked.budget
+        typical = net.weight[budget // 2]
+        self._smoothing = smoothing = _SMOOTHING * max(typical - self.price, typical / 64)
+        # Levels far outside 0..1 all act alike, and single precision could not hold them all.
+        lift = np.minimum(self._reduced - self.price, 1e6 * smoothing) / smoothing
+        self.level = level = lift.astype(np.float32) + self._centre
+        triangles = self._extended(
+            self.dual.triangles, add_triangles, bits_of(net, level > 0.5), key
+        )
+        fractional = bits_of(net, (level > 0.1) & (level < 1)) if with_cliques else None
+        cliques = self._extended(self.dual.cliques, add_cliques, fractional, key)
+        headroom = (self.price - net.floor) / smoothing
+        headroom = sweep(level, self._centre, *triangles, *cliques, budget, headroom, _SWEEPS)
+        self.price = net.floor + headroom * smoothing
+        self._reduced = reduced = net.weight.copy()
+        self.dual = self._dual(
+            Priced(*settle(*triangles, smoothing, reduced)),
+            Priced(*settle(*cliques, smoothing, reduced)),
+        )
+
+    def _extended(
+        self, priced: Priced, add: Callable[..., int], among: Bits | None, key: int
+    ) -> tuple[Ranks, Singles]:
+        """A copy of the rows with new ones after them, and the multipliers in units of ε."""
+        count, width = priced.rows.shape
+        room = count if among is None else count + 2 * len(self.level)
+        rows, dual = np.empty((room, width), np.int32), np.zeros(room, np.float32)
+        rows[:count], dual[:count] = priced.rows, priced.multipliers / self._smoothing
+        if among is not None:
+            count = add(self._net, among, self.level, rows, dual, count, key)
+        return rows[:count], dual[:count]
+
+    def _dual(self, triangles: Priced, cliques: Priced) -> Dual:
+        reduced, budget = self._reduced, self._ranked.budget
+        top = np.partition(reduced, -budget)[-budget:]
+        # Edges outside the network count only if they can be among the B best.
+        kept = (
+            top.sum()
+            if top[0] >= self._net.floor
+            else top_sum(_spread(self._ranked, reduced), budget)
+        )
+        paid = (
+            TRIANGLE_LIMIT * triangles.multipliers.sum() + CLIQUE_LIMIT * cliques.multipliers.sum()
+        )
+        return Dual(float(paid + kept), triangles, cliques, reduced)
+
+
+def _spread(ranked: Ranked, reduced: Floats) -> Floats:
+    everywhere = ranked.graph.weight.copy()
+    everywhere[ranked.edges[: len(reduced)]] = reduced
+    return everywhere
+
+
+def _vertices_of(ranked: Ranked, rows: Ranks, size: int) -> Vertices:
+    """A row's first edge has two of its vertices, and later edges join the others to its `u`."""
+    spokes = rows[:, [later * (later - 1) // 2 for later in range(1, size)]]
+    hub = ranked.u[rows[:, :1]]
+    return np.concatenate((hub, ranked.u[spokes] + ranked.v[spokes] - hub), axis=1)

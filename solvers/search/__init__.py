@@ -1,0 +1,1 @@
+"""Finding heavy solutions: the camera cut, and local search."""

@@ -1,0 +1,38 @@
+"""Work in rounds. The clock decides when to stop, and never what a round does."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Self, TypeVar
+
+import trifree
+
+Outcome = TypeVar("Outcome")
+
+
+class Rounds:
+    def __init__(self, run: trifree.Run) -> None:
+        self._run = run
+        self._pool = ThreadPoolExecutor(run.threads) if run.threads > 1 else None
+        self._began, self._longest = run.seconds, 0.0
+        self.count = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._pool:
+            self._pool.shutdown()
+
+    def another(self) -> bool:
+        """Begin a round, if it is likely to end in time."""
+        now = self._run.seconds
+        self._began, self._longest = now, max(self._longest, now - self._began)
+        go_on = self._run.seconds_left > min(1.5 * self._longest + 0.01 * now, 0.09 * now)
+        self.count += go_on
+        return go_on
+
+    def all_of(self, jobs: Sequence[Callable[[], Outcome]]) -> list[Outcome]:
+        """Do the jobs side by side. Their outcomes come in order, whichever ends first."""
+        if self._pool is None:
+            return [job() for job in jobs]
+        return list(self._pool.map(lambda job: job(), jobs))
