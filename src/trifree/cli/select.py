@@ -1,0 +1,36 @@
+"""`trifree select`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from trifree.cli.labelling_options import ANSWERS, Corrections, OnePerCamera
+from trifree.cli.options import Instance, Plugins, load_instance
+
+
+def command(
+    instance: Instance,
+    budget: Annotated[
+        str, typer.Option(metavar="B", help="Questions in this batch (100), or a share (2%).")
+    ],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The questions, as CSV or xlsx.")],
+    answers: Annotated[list[Path] | None, ANSWERS] = None,
+    one_per_camera: OnePerCamera = False,
+    split: Annotated[int, typer.Option(metavar="N", help="Deal the batch to N files.")] = 1,
+    audit: Annotated[
+        int, typer.Option(metavar="N", help="Spend N of the questions on testing inferred labels.")
+    ] = 0,
+    recheck: Annotated[
+        bool, typer.Option("--recheck", help="Ask again about the answers that conflict.")
+    ] = False,
+    corrections: Corrections = None,
+    plugin: Plugins = None,
+) -> None:
+    """Choose the next pairs for a person to label."""
+    from trifree.labelling.batch import Batch
+    from trifree.labelling.inference import Inference
+
+    inference = Inference(load_instance(instance), answers, corrections, one_per_camera)
+    batch = Batch(inference, budget, audit, recheck)
+    print(batch.summary(batch.write(out, split)))

@@ -1,0 +1,119 @@
+"""Chains of answers that cannot all be right."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from trifree.arrays import Edges, Vertices
+from trifree.errors import InputError
+from trifree.jit import kernel
+from trifree.kernels.adjacency import neighbours
+from trifree.labelling.answers import NO, YES
+from trifree.labelling.knowledge import Knowledge
+from trifree.labelling.pairs import Keys, ends, first_of_each, scores
+
+Rows = NDArray[np.int64]  # indices into the answers
+_SAME_CAMERA = -1
+
+
+class Contradiction(InputError):
+    """The answers cannot all be right. `chain` has the source and row of the fewest that clash."""
+
+    def __init__(self, message: str, chain: Sequence[tuple[str, int]] = ()) -> None:
+        super().__init__(message)
+        self.chain = list(chain)
+
+
+class Conflicts(NamedTuple):
+    """Chain `c` is the next `lengths[c]` of `rows`: yes answers end to end, then any no."""
+
+    rows: Rows
+    lengths: NDArray[np.int64]
+
+    def shortest(self) -> Rows:
+        chain = np.argmin(self.lengths)
+        start = self.lengths[:chain].sum()
+        return self.rows[start : start + self.lengths[chain]]
+
+
+def find_conflicts(knowledge: Knowledge) -> Conflicts:
+    """The shortest chain for each no within a cluster, and for each breach of one per camera."""
+    graph, answers, cluster = knowledge.graph, knowledge.answers, knowledge.cluster
+    a, b = ends(answers.pair)
+    denial = np.flatnonzero((answers.reply == NO) & (cluster[a] == cluster[b]))
+    source, target = a[denial], b[denial]
+    camera = np.zeros(graph.vertex_count, np.int32)
+    if knowledge.one_per_camera and graph.camera_index is not None:
+        camera = graph.camera_index
+        seats = cluster.astype(np.int64) << 32 | camera
+        _, seat, sharing = np.unique(seats, return_inverse=True, return_counts=True)
+        twins = np.flatnonzero(sharing[seat] > 1)
+        source = np.concatenate((source, twins), dtype=np.int32)
+        target = np.pad(target, (0, len(twins)), constant_values=_SAME_CAMERA)
+        denial = np.pad(denial, (0, len(twins)))
+
+    yes = np.flatnonzero(answers.reply == YES)
+    links = neighbours(graph.vertex_count, a[yes], b[yes])
+    order = np.argsort(source, kind="stable")
+    arguments = links.start, links.neighbour, yes[links.edge], camera
+    return Conflicts(*_chains(*arguments, source[order], target[order], denial[order]))
+
+
+def suspects(knowledge: Knowledge, conflicts: Conflicts) -> tuple[Keys, Keys]:
+    """The pairs to ask again: the likeliest culprit of each chain, and then the chains' others.
+
+    A wrong answer lies on many chains, has not been confirmed, and is most often a yes with a
+    low score.
+    """
+    answers = knowledge.answers
+    rows, place, chains = np.unique(conflicts.rows, return_inverse=True, return_counts=True)
+    score = np.nan_to_num(scores(knowledge.graph, answers.pair[rows]), nan=-np.inf)
+    order = np.lexsort((score, answers.reply[rows] == NO, -chains, answers.rechecks[rows]))
+    rank = np.argsort(order)[place]
+    likeliest = np.unique(np.minimum.reduceat(rank, conflicts.lengths.cumsum() - conflicts.lengths))
+    pairs = answers.pair[rows[order]]
+    culprits = pairs[likeliest][first_of_each(pairs[likeliest])]
+    others = pairs[first_of_each(pairs)]
+    return culprits, others[~np.isin(others, culprits)]
+
+
+@kernel("UniTuple(i8[::1], 2)(i8[::1], i4[::1], i8[::1], i4[::1], i4[::1], i4[::1], i8[::1])")
+def _chains(
+    start: Edges,
+    neighbour: Vertices,
+    row: Rows,
+    camera: Vertices,
+    source: Vertices,
+    target: Vertices,
+    denial: Rows,
+) -> tuple[Rows, NDArray[np.int64]]:
+    """Search breadth first, and only as far as needed. Chains with one source share a search."""
+    reached_from = np.full(len(camera), -1, np.int32)
+    parent, queue = np.empty_like(reached_from), np.empty_like(reached_from)
+    link = np.empty(len(camera), np.int64)
+    rows, lengths = [denial[0] for _ in range(0)], np.empty(len(source), np.int64)
+    head = tail = twin = 0
+    for chain in range(len(source)):
+        origin = source[chain]
+        if chain == 0 or origin != source[chain - 1]:
+            queue[0], reached_from[origin], head, tail, twin = origin, origin, 0, 1, -1
+        to_twin = target[chain] == _SAME_CAMERA
+        while twin < 0 if to_twin else reached_from[target[chain]] != origin:
+            near, head = queue[head], head + 1
+            for arc in range(start[near], start[near + 1]):
+                far = neighbour[arc]
+                if reached_from[far] != origin:
+                    reached_from[far], parent[far], link[far] = origin, near, row[arc]
+                    queue[tail], tail = far, tail + 1
+                    if twin < 0 and camera[far] == camera[origin]:
+                        twin = far
+        before, vertex = len(rows), twin if to_twin else target[chain]
+        while vertex != origin:
+            rows.append(link[vertex])
+            vertex = parent[vertex]
+        if not to_twin:
+            rows.append(denial[chain])
+        lengths[chain] = len(rows) - before
+    return np.array(rows), lengths

@@ -1,0 +1,74 @@
+"""Pairs of vertices, which need not be edges."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from trifree.arrays import Edges, Floats, Vertices
+from trifree.graph import Graph, check_size
+from trifree.jit import kernel
+
+Keys = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+
+def pair_keys(a: NDArray[Any], b: NDArray[Any]) -> Keys:
+    """One number per unordered pair. Keys sort as a graph's edges do."""
+    return np.minimum(a, b).astype(np.int64) << 32 | np.maximum(a, b)
+
+
+def ends(keys: Keys) -> tuple[Vertices, Vertices]:
+    return (keys >> 32).astype(np.int32), (keys & 0xFFFFFFFF).astype(np.int32)
+
+
+def first_of_each(keys: Keys) -> NDArray[np.intp]:
+    """The place where each key first occurs, in rising order."""
+    return np.sort(np.unique(keys, return_index=True)[1])
+
+
+def edge_starts(graph: Graph) -> Edges:
+    """The edges whose lower end is `a` are `start[a]:start[a + 1]`."""
+    return np.searchsorted(graph.u, np.arange(graph.vertex_count + 1, dtype=np.int32))
+
+
+def find_edges(graph: Graph, keys: Keys) -> Edges:
+    """Each pair's edge, or -1."""
+    return _find(edge_starts(graph), graph.v, *ends(keys))
+
+
+def scores(graph: Graph, keys: Keys) -> Floats:
+    """Each pair's weight, or NaN where it is no edge."""
+    edges = find_edges(graph, keys)
+    score = np.full(len(keys), np.nan)
+    score[edges >= 0] = graph.weight[edges[edges >= 0]]
+    return score
+
+
+def pairs_within(graph: Graph, group: NDArray[Any]) -> Keys:
+    """All pairs of one group and two cameras."""
+    order = np.argsort(group, kind="stable")
+    place = np.arange(len(order))
+    later = np.searchsorted(group[order], group[order], side="right") - place - 1
+    check_size(0, int(later.sum()), "the yes answers join too many persons")
+    first = np.repeat(place, later)
+    second = first + 1 + np.arange(len(first)) - np.repeat(later.cumsum() - later, later)
+    a, b = order[first], order[second]
+    camera = graph.camera_index
+    return pair_keys(a, b) if camera is None else pair_keys(a, b)[camera[a] != camera[b]]
+
+
+@kernel("i8[::1](i8[::1], i4[::1], i4[::1], i4[::1])")
+def _find(start: Edges, v: Vertices, a: Vertices, b: Vertices) -> Edges:
+    edges = np.empty(len(a), np.int64)
+    for pair in range(len(a)):
+        low, stop = start[a[pair]], start[a[pair] + 1]
+        high = stop
+        while low < high:
+            middle = (low + high) // 2
+            if v[middle] < b[pair]:
+                low = middle + 1
+            else:
+                high = middle
+        edges[pair] = low if low < stop and v[low] == b[pair] else -1
+    return edges
