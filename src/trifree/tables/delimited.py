@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -40,11 +40,10 @@ def find_start(source: str, text: bytes, layouts: Sequence[Layout], delimiters: 
     for at, splits in enumerate(_first_rows(text, delimiters)):
         if not any(map(str.strip, splits[-1][1])) or splits[-1][1][0].startswith(("#", "%")):
             continue
-        for delimiter, row in splits:
+        for layout, (delimiter, row) in product(layouts, splits):
             row = _without_empty_tail(row)
-            for layout in layouts:
-                if layout.bare and len(row) == len(layout.required) and is_number(row[-1]):
-                    return Start(layout, delimiter, layout.required, at, bare=True)
+            if layout.bare and len(row) == len(layout.required) and is_number(row[-1]):
+                return Start(layout, delimiter, layout.required, at, bare=True)
         break
     raise no_columns(source, seen, layouts)
 
@@ -126,7 +125,9 @@ def _parse(text: pa.Buffer, delimiter: str, width: int, quoted: bool) -> pa.Tabl
     return pyarrow.csv.read_csv(
         pa.BufferReader(text),
         pyarrow.csv.ReadOptions(column_names=names, block_size=max(1 << 22, width << 13)),
-        pyarrow.csv.ParseOptions(delimiter, newlines_in_values=quoted, ignore_empty_lines=False),
+        pyarrow.csv.ParseOptions(
+            delimiter=delimiter, newlines_in_values=quoted, ignore_empty_lines=False
+        ),
         pyarrow.csv.ConvertOptions(
             column_types=dict.fromkeys(names, pa.string()), check_utf8=False
         ),

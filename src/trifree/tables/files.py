@@ -8,7 +8,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
 
+from trifree import graph
 from trifree.errors import InputError
+
+# What Excel and editors save. A longer list would only add wrong guesses.
+_ENCODINGS = [
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{page}" for page in (*range(1250, 1258), 932, 949)),
+    *("gb18030", "big5"),
+]
+_SPARE_LINES = 1000  # for headers and comments
 
 
 def suffix(path: Path) -> str:
@@ -21,15 +30,41 @@ def open_bytes(path: Path) -> IO[bytes]:
 
 
 def read_text(path: Path, encoding: str | None = None) -> tuple[bytes, list[str]]:
-    """A text file as UTF-8, with a note if its encoding was a guess."""
-    from charset_normalizer import from_bytes
+    """A text file as UTF-8, with a note if its code page had to be guessed."""
+    import chardet
 
-    with reading(path, "text"), open_bytes(path) as file:
-        data = file.read()
-    match = from_bytes(data, cp_isolation=[encoding] if encoding else None).best()
-    if match is None:
-        raise InputError(f"{path}: not {encoding or 'readable'} text")
-    return match.output(), []
+    with reading(path, "text"):
+        _check_length(path)
+        with open_bytes(path) as file:
+            data = file.read()
+    name = (
+        encoding
+        or (chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"])
+    )
+    if name is None:
+        raise InputError(f"{path}: not a text file")
+    with reading(path, f"{name} text"):
+        text = data if name == "ascii" else data.decode(name).removeprefix("\ufeff").encode()
+    if encoding or name.lower().startswith(("ascii", "utf")) or text.isascii():
+        return text, []
+    return text, [f"{path} was read as {name}; if names look wrong, give encoding="]
+
+
+def _check_length(path: Path) -> None:
+    """Refuse more lines than any graph may have edges, without holding them."""
+    most_bytes = path.stat().st_size * (1032 if path.suffix.lower() == ".gz" else 1)
+    if most_bytes < 4 * graph.MAX_EDGES:  # an edge takes at least four bytes
+        return
+    lines = 0
+    with open_bytes(path) as file:
+        while chunk := file.read(1 << 20):
+            lines += chunk.count(b"\n")
+            check_rows(path, lines - _SPARE_LINES)
+
+
+def check_rows(path: Path, rows: int) -> None:
+    if rows > graph.MAX_EDGES:
+        raise InputError(f"{path}: more rows than the limit of {graph.MAX_EDGES:,} edges")
 
 
 @contextmanager

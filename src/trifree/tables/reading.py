@@ -14,7 +14,7 @@ from trifree.errors import InputError
 from trifree.specs import unknown
 from trifree.tables import delimited
 from trifree.tables.columns import Layout, NoColumns, match, no_columns, positions
-from trifree.tables.files import read_text, reading, suffix
+from trifree.tables.files import check_rows, read_text, reading, suffix
 from trifree.tables.table import Table
 
 if TYPE_CHECKING:
@@ -112,6 +112,7 @@ def _from_parquet(path: Path, layouts: Sequence[Layout]) -> Table:
     import pyarrow.parquet
 
     with reading(path, "a Parquet file"), pyarrow.parquet.ParquetFile(path) as file:
+        check_rows(path, file.metadata.num_rows)
         return _from_arrow(str(path), file.read(), layouts)
 
 
