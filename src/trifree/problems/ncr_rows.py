@@ -69,11 +69,7 @@ def _loops(problem: "NCR", firsts: Edges, seconds: Edges, x: Floats) -> tuple[Ed
     kept = (camera[a] != camera[c]) & ((x[ab] > x[bc]) | ((x[ab] == x[bc]) & (a < c)))
     if problem.loops == "paper":
         kept &= (a < b) == (b < c)  # b's camera lies between the other two
-    a, c = a[kept], c[kept]
-    keys = graph.u * graph.vertex_count + graph.v
-    wanted = np.minimum(a, c) * graph.vertex_count + np.maximum(a, c)
-    ac = np.minimum(np.searchsorted(keys, wanted), graph.edge_count - 1)
-    return ab[kept], bc[kept], np.where(keys[ac] == wanted, ac, -1)
+    return ab[kept], bc[kept], graph.find_edges(a[kept], c[kept])
 
 
 def _paths(problem: "NCR", firsts: Edges, seconds: Edges) -> tuple[NDArray[Any], ...]:

@@ -1,0 +1,1 @@
+"""The algorithms for network-consistent re-identification."""
