@@ -4,11 +4,11 @@ import tempfile
 from pathlib import Path
 
 from trifree.report.document.blocks import Document, Figure, Table, flatten
-from trifree.report.document.folder import PAGE, README, replace_files
 from trifree.report.document.latex import latex_table
 from trifree.report.document.markdown import markdown_page
 from trifree.report.document.page import html_page
 from trifree.report.document.plots import render
+from trifree.report.folder import PAGE, README, replace_files
 from trifree.tables import write_table
 
 

@@ -14,12 +14,22 @@ from trifree.errors import InputError
 
 MANIFEST = ".trifree-report.json"
 PAGE, README = "index.html", "README.md"
+# How the names of the comparison report's tables and figures begin.
+COMPARISON_NAMES = (
+    *("ranking", "optimality-gap", "runtime", "paired-tests", "methods", "approximation"),
+    *("performance-profile", "convergence", "scaling", "cases", "failures", "runs", "setup"),
+)
 _SUFFIXES = {"figures": (".svg", ".pdf"), "tables": (".csv", ".tex")}
 
 
 class _Manifest(msgspec.Struct):
     format: int
     files: list[tuple[str, str]]  # path and SHA-256
+
+
+def check_report_folder(folder: Path | str) -> None:
+    """Raise InputError if the comparison report could not be written there, whatever its runs."""
+    check_folder(folder, COMPARISON_NAMES)
 
 
 def check_folder(folder: Path | str, names: Iterable[str] = ()) -> None:
@@ -90,7 +100,8 @@ def _write_manifest(folder: Path, entries: set[tuple[str, str]]) -> None:
 
 
 def _write(path: Path, content: bytes) -> None:
+    from trifree.tables.files import replacing
+
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.trifree-partial")
-    partial.write_bytes(content)
-    partial.replace(path)
+    with replacing(path) as draft:
+        draft.write_bytes(content)

@@ -1,0 +1,18 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    folders: Annotated[
+        list[Path], typer.Argument(metavar="DIR...", help="Folders that `trifree run` wrote.")
+    ],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where to write. Default: the first DIR.")
+    ] = None,
+) -> None:
+    """Write a comparison report from results."""
+    from trifree.report.write import write_report
+
+    print(write_report(folders, out))

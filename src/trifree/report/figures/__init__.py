@@ -1,0 +1,1 @@
+"""The figures of the comparison report, each with its caption."""

@@ -1,0 +1,1 @@
+"""The sections of the comparison report. Each module turns a comparison into blocks."""
