@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from trifree.arrays import Floats
 from trifree.labelling.answers import NO, YES
 from trifree.labelling.knowledge import Knowledge
-from trifree.labelling.pairs import Keys, ends, first_of_each, pairs_within, scores
-from trifree.labelling.selection import edge_pairs, heaviest_first
+from trifree.labelling.pairs import Keys, edge_pairs, ends, first_of_each, pairs_within, scores
+from trifree.labelling.selection import heaviest_first
 
 
 def audit_questions(knowledge: Knowledge, count: int) -> Keys:

@@ -10,8 +10,7 @@ from trifree.labelling.answers import NO, UNSURE, YES, Answers
 from trifree.labelling.conflicts import Contradiction, find_conflicts
 from trifree.labelling.knowledge import UNKNOWN, Knowledge
 from trifree.labelling.names import Names
-from trifree.labelling.pairs import Keys, ends, find_edges, pairs_within, scores
-from trifree.labelling.selection import edge_pairs
+from trifree.labelling.pairs import Keys, edge_pairs, ends, find_edges, pairs_within, scores
 from trifree.labelling.sheets import Sources, listed, read_sheet
 
 

@@ -11,7 +11,7 @@ from trifree.graph import Graph
 from trifree.jit import kernel
 from trifree.kernels.adjacency import arcs, neighbours
 from trifree.labelling.answers import NO, YES, Answers
-from trifree.labelling.pairs import Keys, edge_starts, ends, pair_keys
+from trifree.labelling.pairs import Keys, ends, pair_keys
 
 UNKNOWN = -1
 Labels = NDArray[np.int8]
@@ -42,9 +42,8 @@ class Knowledge:
         a, b = ends(different)
         apart = neighbours(count, self.cluster[a], self.cluster[b])
         members = arcs(count, self.cluster, np.arange(graph.vertex_count, dtype=np.int32))
-        return _label(
-            edge_starts(graph), graph.v, self.cluster, *members[:2], *apart[:2], self._cameras()
-        )
+        start = np.searchsorted(graph.u, np.arange(graph.vertex_count + 1, dtype=np.int32))
+        return _label(start, graph.v, self.cluster, *members[:2], *apart[:2], self._cameras())
 
     def cluster_pairs(self, pairs: Keys) -> Keys:
         a, b = ends(pairs)

@@ -74,7 +74,8 @@ class Names:
             return f"{columns[name.index('')]} is empty"
         person = " in camera ".join(repr(part[:60]) for part in reversed(name))
         if alike:
-            return f"{person} could be {' or '.join(map(self.graph.vertex_name, alike[:3]))}; {_ADVICE}"
+            others = " or ".join(map(self.graph.vertex_name, alike[:3]))
+            return f"{person} could be {others}; {_ADVICE}"
         return f"{self.graph.spec} has no person {person}"
 
     def _check_scores(self, table: Table, pairs: Keys, ambiguous: Mask) -> None:

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from trifree.arrays import Edges, Floats, Vertices
 from trifree.graph import Graph, check_size
-from trifree.jit import kernel
 
 Keys = NDArray[np.int64]
 Mask = NDArray[np.bool_]
@@ -27,14 +26,13 @@ def first_of_each(keys: Keys) -> NDArray[np.intp]:
     return np.sort(np.unique(keys, return_index=True)[1])
 
 
-def edge_starts(graph: Graph) -> Edges:
-    """The edges whose lower end is `a` are `start[a]:start[a + 1]`."""
-    return np.searchsorted(graph.u, np.arange(graph.vertex_count + 1, dtype=np.int32))
+def edge_pairs(graph: Graph, edges: Edges) -> Keys:
+    return pair_keys(graph.u[edges], graph.v[edges])
 
 
 def find_edges(graph: Graph, keys: Keys) -> Edges:
     """Each pair's edge, or -1."""
-    return _find(edge_starts(graph), graph.v, *ends(keys))
+    return graph.find_edges(*ends(keys))
 
 
 def scores(graph: Graph, keys: Keys) -> Floats:
@@ -56,19 +54,3 @@ def pairs_within(graph: Graph, group: NDArray[Any]) -> Keys:
     a, b = order[first], order[second]
     camera = graph.camera_index
     return pair_keys(a, b) if camera is None else pair_keys(a, b)[camera[a] != camera[b]]
-
-
-@kernel("i8[::1](i8[::1], i4[::1], i4[::1], i4[::1])")
-def _find(start: Edges, v: Vertices, a: Vertices, b: Vertices) -> Edges:
-    edges = np.empty(len(a), np.int64)
-    for pair in range(len(a)):
-        low, stop = start[a[pair]], start[a[pair] + 1]
-        high = stop
-        while low < high:
-            middle = (low + high) // 2
-            if v[middle] < b[pair]:
-                low = middle + 1
-            else:
-                high = middle
-        edges[pair] = low if low < stop and v[low] == b[pair] else -1
-    return edges

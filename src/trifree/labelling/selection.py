@@ -6,11 +6,7 @@ from trifree.arrays import Edges
 from trifree.graph import Graph
 from trifree.labelling.answers import NO, UNSURE
 from trifree.labelling.knowledge import UNKNOWN, Knowledge
-from trifree.labelling.pairs import Keys, find_edges, first_of_each, pair_keys
-
-
-def edge_pairs(graph: Graph, edges: Edges) -> Keys:
-    return pair_keys(graph.u[edges], graph.v[edges])
+from trifree.labelling.pairs import Keys, edge_pairs, find_edges, first_of_each
 
 
 def heaviest_first(graph: Graph, edges: Edges, count: int) -> Edges:

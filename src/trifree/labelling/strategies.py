@@ -9,8 +9,8 @@ from trifree.labelling.answers import Answers
 from trifree.labelling.audit import audit_questions
 from trifree.labelling.conflicts import find_conflicts, suspects
 from trifree.labelling.knowledge import UNKNOWN, Knowledge
-from trifree.labelling.pairs import Keys
-from trifree.labelling.selection import edge_pairs, heaviest_first, next_questions
+from trifree.labelling.pairs import Keys, edge_pairs
+from trifree.labelling.selection import heaviest_first, next_questions
 
 Ask = Callable[[Keys], Answers]
 
