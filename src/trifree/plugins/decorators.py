@@ -4,6 +4,7 @@
 clock starts, and one that fails to load is the plugin's reason for being unavailable.
 """
 
+import sys
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
@@ -42,10 +43,10 @@ def solver(
 
 
 def backend(
-    name: str, *, needs: Names = (), version: str | Callable[[], str] = ""
+    name: str, *, needs: Names = (), warm_up: bool = False, version: str | Callable[[], str] = ""
 ) -> Callable[[Function], Function]:
     """Mark `function(matrix, task)`, which solves one LP or integer program."""
-    return _mark("backend", name, needs, exact=True, version=version)
+    return _mark("backend", name, needs, exact=True, warm_up=warm_up, version=version)
 
 
 def cuts(
@@ -70,7 +71,8 @@ def _mark(kind: Kind, name: str, needs: Names, **fields: Any) -> Callable[[Funct
         raise TypeError(f'@trifree.{kind} needs a name, as in @trifree.{kind}("mine")')
 
     def mark(function: Function) -> Function:
-        register(Plugin(kind, name, function, _names(needs), **fields))
+        module = sys._getframe(1).f_globals.get("__name__", "")
+        register(Plugin(kind, name, function, module, _names(needs), **fields))
         return function
 
     return mark

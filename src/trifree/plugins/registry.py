@@ -1,6 +1,7 @@
 """The plugins that have been marked so far."""
 
 import inspect
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -15,6 +16,7 @@ class Plugin:
     kind: Kind
     name: str
     function: Callable[..., Any]
+    module: str  # the one that marked it
     needs: tuple[str, ...] = ()
     problems: tuple[str, ...] | None = None  # None is any problem
     guarantee: float | Callable[[Any], float | None] | None = None
@@ -26,6 +28,10 @@ class Plugin:
     @property
     def summary(self) -> str:
         return (inspect.getdoc(self.function) or "").partition("\n")[0]
+
+    @property
+    def built_in(self) -> bool:
+        return self.module.startswith("trifree.")
 
 
 class NameClash(InputError):
@@ -43,10 +49,17 @@ def register(plugin: Plugin) -> None:
         if other is not None and _origin(other) != _origin(plugin):
             raise NameClash(
                 f"the {plugin.kind} {plugin.name!r} is defined twice: "
-                f"by {_origin(other)} and by {_origin(plugin)}"
+                f"in {_place(other)} and in {_place(plugin)}"
             )
     REGISTRY[plugin.kind, plugin.name] = plugin
 
 
-def _origin(plugin: Plugin) -> str:
-    return f"{plugin.function.__module__}.{plugin.function.__qualname__}"
+def _origin(plugin: Plugin) -> tuple[str, str]:
+    """A module that is run again, or a notebook's cell, may redefine its own plugins."""
+    file = getattr(sys.modules.get(plugin.module), "__file__", None)
+    return file or plugin.module, plugin.function.__qualname__
+
+
+def _place(plugin: Plugin) -> str:
+    file, function = _origin(plugin)
+    return f"{plugin.module if plugin.built_in else file} ({function})"

@@ -1,8 +1,12 @@
 """One line of `results.jsonl`."""
 
+from functools import cache
 from typing import Literal
 
 import msgspec
+
+from trifree.problems.catalogue import PROBLEMS
+from trifree.specs import Spec, bind_options, option_parameters, parse_spec
 
 FORMAT = 1
 
@@ -11,6 +15,7 @@ Status = Literal[
 ]
 # Seconds, the best objective so far (None before the first), and the best bound so far.
 TracePoint = tuple[float, float | None, float]
+Case = tuple[str, str, int | None]  # the problem, the graph's content hash and the budget
 
 
 class Record(msgspec.Struct, kw_only=True):
@@ -66,6 +71,22 @@ class Record(msgspec.Struct, kw_only=True):
     checksum: str = ""  # of the other fields, as they were written
 
     @property
+    def case(self) -> Case:
+        """Equal for runs that have the same optimum."""
+        return canonical_problem(self.problem), self.content_hash, self.budget
+
+    @property
     def failed(self) -> bool:
         """Whether the solver was at fault. Reaching a limit is a finding, not a fault."""
         return self.status in ("invalid", "error")
+
+
+@cache
+def canonical_problem(spec: str) -> str:
+    """One spelling for a problem's spec: its options sorted, and without the defaults."""
+    name, texts = parse_spec(spec)
+    if name not in PROBLEMS:
+        return spec
+    parameters = option_parameters(PROBLEMS[name])
+    options = sorted(bind_options(name, PROBLEMS[name], texts).items())
+    return str(Spec(name, {key: str(x) for key, x in options if x != parameters[key].default}))

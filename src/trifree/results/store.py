@@ -53,7 +53,7 @@ class Store:
             whole = _without_torn_line(content)
             if len(whole) < len(content):
                 file.truncate(len(whole))
-            elif content and not content.endswith(b"\n"):
+            if whole and not whole.endswith(b"\n"):
                 file.write(b"\n")
 
     def add(self, record: Record, edges: Edges | None = None, log: str = "") -> Record:
@@ -109,8 +109,9 @@ def _lines(path: Path) -> Iterator[tuple[int, bytes]]:
 
 def _without_torn_line(content: bytes) -> bytes:
     """Drop a last line that is only the start of a record. A power cut can pad it with zeros."""
+    content = content.rstrip(b"\0")
     start = content.rstrip().rfind(b"\n") + 1
-    last = content[start:].rstrip(b"\0\r\n")
+    last = content[start:].rstrip()
     try:
         json.loads(last)
     except ValueError:

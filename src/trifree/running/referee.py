@@ -34,10 +34,10 @@ class Referee:
     def hear(self, event: Event) -> None:
         if event.kind == "note":
             self._figures |= event.value
-        elif event.kind == "attach":
-            self._attachments.update([event.value])
         elif event.seconds > self.time_limit:
             return
+        elif event.kind == "attach":
+            self._attachments.update([event.value])
         elif event.kind == "offer":
             self._check(event)
         elif not event.value >= self.bound:

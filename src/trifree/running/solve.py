@@ -1,5 +1,7 @@
 """One run, in the caller's process."""
 
+import copy
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -36,38 +38,57 @@ def solve(
     The solver runs in this process, so it is told the limits but not killed at them, and its
     exceptions reach the caller. `time_limit=None` lets it run until it is done.
     """
-    settings = Settings(
-        time_limit=None if time_limit is None else parse_seconds(time_limit),
-        memory_limit=None if memory_limit is None else parse_bytes(memory_limit),
-        gap=gap,
-        seed=seed,
-        threads=threads,
-    )
+    settings = parse_settings(time_limit, memory_limit, gap, seed, threads)
     posed = pose(problem, load(graph), budget)
     chosen = resolve(solver or posed.default_solver)
     chosen.prepare(posed)
     if chosen.plugin.warm_up:
-        warm_up(chosen, problem, posed)
+        warm_up(chosen, problem, posed, settings)
+    # The answer is checked against a graph that an outside solver cannot have altered.
+    handed = posed if chosen.built_in else copy.deepcopy(posed)
 
-    events: list[Event] = []
+    referee = Referee(posed, settings)
+    events: list[Event] = []  # checked once the clock has stopped
+
+    def listen(event: Event) -> None:
+        # An attachment can be large, and replaces the one before it.
+        (referee.hear if event.kind == "attach" else events.append)(event)
+
     ending: tuple[Status | None, str] = None, ""
-    run = Run(settings, events.append)
+    run = Run(settings, listen)
     try:
-        chosen.call(posed, run)
+        chosen.call(handed, run)
     except TooLarge as refusal:
         ending = "too_large", str(refusal)
     seconds = run.seconds
 
-    referee = Referee(posed, settings)
     for event in events:
         referee.hear(event)
     return referee.verdict(seconds, *ending)
 
 
-def warm_up(solver: Solver, problem_spec: str, problem: Problem) -> None:
-    """Run the solver on three cameras of three persons, and discard what it says."""
+def parse_settings(
+    time_limit: float | str | None,
+    memory_limit: int | str | None,
+    gap: float,
+    seed: int,
+    threads: int,
+) -> Settings:
+    seconds = None if time_limit is None else parse_seconds(time_limit)
+    memory = None if memory_limit is None else parse_bytes(memory_limit)
+    return Settings(seconds, memory, gap, seed, threads)
+
+
+def tiny_case(budget: int | None) -> tuple[Graph, int | None]:
+    """Three cameras of three persons, with a budget if the real case has one."""
     camera = np.arange(9) // 3
     u, v = np.nonzero(camera[:, None] < camera)
-    tiny = Graph(u, v, np.random.default_rng(0).random(len(u)), camera=camera)
-    budget = None if problem.budget is None else len(u) // 2
-    solver.call(pose(problem_spec, tiny, budget), Run(Settings(time_limit=1.0), lambda event: None))
+    graph = Graph(u, v, np.random.default_rng(0).random(len(u)), camera=camera)
+    return graph, None if budget is None else len(u) * 2 // 3
+
+
+def warm_up(solver: Solver, problem_spec: str, problem: Problem, settings: Settings) -> None:
+    """Run the solver on a tiny graph, and discard what it says."""
+    # The thread count stays, since HiGHS cannot change it within a process.
+    run = Run(replace(settings, time_limit=1.0, memory_limit=None), lambda event: None)
+    solver.call(pose(problem_spec, *tiny_case(problem.budget)), run)

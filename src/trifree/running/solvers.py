@@ -1,17 +1,21 @@
 """From a solver's spec to something that can be called."""
 
 import importlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from trifree.errors import InputError
-from trifree.plugins.discovery import find
+from trifree.plugins.discovery import find, reason
 from trifree.plugins.registry import Plugin
 from trifree.plugins.run import Run
 from trifree.problems.problem import Problem
 from trifree.specs import bind_options, parse_spec
+
+
+class Unavailable(InputError):
+    """A plugin cannot run on this machine."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,15 @@ class Solver:
     @property
     def plugin(self) -> Plugin:
         return self.parts[0]
+
+    @property
+    def built_in(self) -> bool:
+        return all(part.built_in for part in self.parts)
+
+    @property
+    def warms_up(self) -> bool:
+        """Whether a worker may call it on a tiny graph before the clock starts."""
+        return self.built_in or any(part.warm_up for part in self.parts)
 
     def accept(self, problem: Problem) -> None:
         """Refuse a problem that some part was not written for."""
@@ -45,15 +58,27 @@ class Solver:
 
     def prepare(self, problem: Problem) -> None:
         self.accept(problem)
-        for module in self.needs(problem):
-            try:
-                importlib.import_module(module)
-            except ImportError as error:
-                raise InputError(f"{self.plugin.name} is unavailable: {error}") from error
+        import_needs(self.plugin, self.needs(problem))
 
     def guarantee(self, problem: Problem) -> float | None:
         declared = self.plugin.guarantee
         return declared(problem) if callable(declared) else declared
+
+
+def import_needs(plugin: Plugin, modules: Iterable[str]) -> None:
+    try:
+        for module in modules:
+            importlib.import_module(module)
+    except (Exception, SystemExit) as error:
+        raise Unavailable(f"{plugin.name} is unavailable: {reason(error)}") from error
+
+
+def outside_version(plugin: Plugin) -> str:
+    """The version of the code that a plugin calls. Where that is missing, asking for it fails."""
+    try:
+        return str(plugin.version() if callable(plugin.version) else plugin.version)
+    except Exception as error:
+        raise Unavailable(f"{plugin.name} is unavailable: {reason(error)}") from error
 
 
 def resolve(spec: str) -> Solver:

@@ -1,0 +1,53 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from trifree.cli.options import Budget, Instance, Plugins, ProblemSpec
+
+
+def command(
+    instance: Instance,
+    budget: Budget = None,
+    solver: Annotated[
+        str | None, typer.Option(metavar="SPEC", help="The default is the problem's own solver.")
+    ] = None,
+    time_limit: Annotated[
+        str | None, typer.Option(metavar="T", help="Such as 10s, 2m or 1h. The default is 60s.")
+    ] = None,
+    memory_limit: Annotated[
+        str | None, typer.Option(metavar="M", help="Such as 4GB. The default is 75% of the memory.")
+    ] = None,
+    gap: Annotated[float, typer.Option(metavar="G", help="Stop at this relative gap.")] = 1e-4,
+    seed: Annotated[int, typer.Option(metavar="N", help="The solver's seed.")] = 0,
+    threads: Annotated[int, typer.Option(metavar="N", help="The solver's threads.")] = 1,
+    problem: ProblemSpec = "triangle-free",
+    json: Annotated[bool, typer.Option("--json", help="Print the record as JSON.")] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="PAIRS.csv", help="Write the chosen pairs.")
+    ] = None,
+    certificate: Annotated[
+        Path | None, typer.Option(metavar="FILE.npz", help="Write the proof of the bound.")
+    ] = None,
+    identities: Annotated[
+        Path | None, typer.Option(metavar="PEOPLE.csv", help="Write who is who, as NCR finds it.")
+    ] = None,
+    plugin: Plugins = None,
+) -> None:
+    """Solve one instance under hard limits, and check the answer."""
+    import msgspec
+
+    from trifree.running.single import Outputs, solve_task, summary
+    from trifree.running.solve import DEFAULT_TIME_LIMIT, parse_settings
+    from trifree.running.task import Task
+
+    notice = f"Stopping after {DEFAULT_TIME_LIMIT:g} s at the latest; --time-limit changes that."
+    limit = DEFAULT_TIME_LIMIT if time_limit is None else time_limit
+    settings = parse_settings(limit, memory_limit, gap, seed, threads)
+    record, success = solve_task(
+        Task(instance, budget, solver, settings, problem),
+        Outputs(out, certificate, identities),
+        notice if time_limit is None else "",
+    )
+    print(msgspec.json.encode(record).decode() if json else summary(record))
+    raise typer.Exit(0 if success else 1)
