@@ -2,56 +2,89 @@
 
 import os
 from pathlib import Path
-
-import numpy as np
+from typing import Any
 
 import trifree
+from trifree.tables.files import MissingData
 
-from .building.features import feature_graph
-from .building.multipartite import cross_camera_pairs
+from .building.options import FEATURES, SELECTING, takes
+from .readers import mat, npz
 
-
-@trifree.reader("npz", ".npz")
-def read_npz(path: Path, *, persons: int | None = None) -> trifree.Graph:
-    """Features with their cameras."""
-    with np.load(path) as file:
-        features, camera, identity = file["features"], file["camera"], file["identity"]
-    kept = np.isin(identity, np.unique(identity)[:persons])
-    return feature_graph(features[kept], camera[kept], identity[kept])
+NCR_ADDRESS = (
+    "https://raw.githubusercontent.com/dasabir/NCR_Code/"
+    "7f8f41e69f621a24e21e17ae7ab0bbbe91952f8d/Pairwise_Similarity"
+)
+# The authors state no licence, so these files are fetched and not bundled.
+NCR_FILES = {
+    "ncr-ward": (
+        "Pairwise_sim_WARD.mat",
+        "83b4968cfb891e21cb86f4079308874252de15ecc2d1c62d3f1a966e5a69347d",
+        "WARD: 35 persons in 3 cameras, 5 trials",
+    ),
+    "ncr-raid": (
+        "Pairwise_sim_RAiD.mat",
+        "4e26db414d80916431a6e705ad4bf93d71741c570da945727bceb0505717b3a8",
+        "RAiD: 20 persons in 4 cameras, 5 trials",
+    ),
+    "ncr-raid-6a": (
+        "Pairwise_sim_Less_People_RAiD_6a.mat",
+        "2dad9cee3516a66c3f1f2f690f9077ef98003fca1f74f6bc151a269aa4cbb69e",
+        "RAiD with 20, 20, 16 and 16 persons, 3 trials",
+    ),
+    "ncr-raid-6b": (
+        "Pairwise_sim_Less_People_RAiD_6b.mat",
+        "c6cc81e53c95ca9f0773ed5b4b53b9b5fa7623f61abf45e9a5a2aaed8872356f",
+        "RAiD with 20, 20, 12 and 12 persons, 3 trials",
+    ),
+}
 
 
 @trifree.instance("ward")
-def ward(*, persons: int | None = None) -> trifree.Graph:
+@takes(*FEATURES)
+def ward(**options: Any) -> trifree.Graph:
     """WARD: 70 persons in 3 cameras."""
-    return read_npz(Path(__file__).parent / "data" / "ward.npz", persons=persons)
+    return npz(Path(__file__).parent / "data" / "ward.npz", **options)
 
 
-@trifree.instance("ncr-ward")
-def ncr_ward(*, trial: int = 1) -> trifree.Graph:
-    """The NCR authors' scores on WARD: 35 persons in 3 cameras."""
-    import h5py
+def _register_ncr(name: str) -> None:
+    @takes("trial", *SELECTING)
+    def scores(*, download: bool = True, **options: Any) -> trifree.Graph:
+        return mat(_ncr_file(name, download), **options)
 
-    with h5py.File(Path(os.environ["TRIFREE_DATA"]) / "ncr" / "Pairwise_sim_WARD.mat") as file:
-        cells = [[file[cell][()].T for cell in row] for row in file["pairwise_sim"][()].T]
-    return _score_graph(cells, trial)
-
-
-@trifree.instance("ncr-raid")
-def ncr_raid(*, trial: int = 1) -> trifree.Graph:
-    """The NCR authors' scores on RAiD: 20 persons in 4 cameras."""
-    from scipy.io import loadmat
-
-    file = loadmat(Path(os.environ["TRIFREE_DATA"]) / "ncr" / "Pairwise_sim_RAiD.mat")
-    return _score_graph(file["pairwise_sim"], trial)
+    scores.__doc__ = f"The NCR authors' scores on {NCR_FILES[name][2]}."
+    trifree.instance(name)(scores)
 
 
-def _score_graph(cells: list[list[np.ndarray]], trial: int) -> trifree.Graph:
-    sizes = [cells[0][1].shape[0], *(block.shape[1] for block in cells[0][1:])]
-    camera = np.repeat(np.arange(1, len(sizes) + 1), sizes)
-    rows = [
-        np.hstack([cells[p][q][:, :, trial - 1] for q in range(p + 1, len(sizes))]).ravel()
-        for p in range(len(sizes) - 1)
-    ]
-    identity = np.concatenate([np.arange(1, size + 1) for size in sizes])
-    u, v = cross_camera_pairs(camera)
-    return trifree.Graph(u, v, np.concatenate(rows), camera=camera, identity=identity)
+for _name in NCR_FILES:
+    _register_ncr(_name)
+
+
+def _ncr_file(name: str, download: bool) -> Path:
+    """From `TRIFREE_DATA`, or else from the cache, or else downloaded into the cache."""
+    import hashlib
+
+    import platformdirs
+
+    file, digest, _ = NCR_FILES[name]
+    cached = platformdirs.user_cache_path("trifree") / "data" / file
+    data = os.environ.get("TRIFREE_DATA")
+    for path in (*([Path(data, file), Path(data, "ncr", file)] if data else []), cached):
+        if path.is_file():
+            if hashlib.sha256(path.read_bytes()).hexdigest() == digest:
+                return path
+            if path != cached:
+                raise trifree.InputError(f"{path} is not the published file: its SHA-256 differs")
+    address = f"{os.environ.get('TRIFREE_MIRROR', NCR_ADDRESS).rstrip('/')}/{file}"
+    advice = f"put {address} in the folder that TRIFREE_DATA names"
+    if not download or os.environ.get("TRIFREE_OFFLINE"):
+        raise MissingData(f"{name}: {file} is not here, and downloads are off; {advice}")
+    import pooch
+
+    try:
+        return Path(pooch.retrieve(address, f"sha256:{digest}", file, cached.parent))
+    except ValueError:
+        raise MissingData(f"{name}: the download has the wrong SHA-256; {advice}") from None
+    except OSError as error:
+        raise MissingData(
+            f"{name}: the download failed ({type(error).__name__}); {advice}"
+        ) from None

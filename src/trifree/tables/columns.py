@@ -37,7 +37,9 @@ class Layout:
 
 
 class NoColumns(InputError):
-    """A table lacks the columns of every layout."""
+    """A table lacks the columns of every layout. `missing` has those of the nearest one."""
+
+    missing: Sequence[str] = ()
 
 
 def match(header: Sequence[str], layouts: Sequence[Layout]) -> Layout | None:
@@ -64,7 +66,9 @@ def no_columns(source: str, rows: Sequence[Sequence[str]], layouts: Sequence[Lay
     )
     lacking = [layout.spellings.get(column, [column])[0] for column in layout.missing(header)]
     seen = ", ".join(" ".join(cell.split())[:30] for cell in header[:12])
-    return NoColumns(f"{source}: found no column {', '.join(lacking)} among {seen!r}")
+    error = NoColumns(f"{source}: found no column {', '.join(lacking)} among {seen!r}")
+    error.missing = layout.missing(header)
+    return error
 
 
 def _key(heading: str) -> str:

@@ -20,6 +20,10 @@ _ENCODINGS = [
 _SPARE_LINES = 1000  # for headers and comments
 
 
+class MissingData(InputError):
+    """A data file is absent, and could not be fetched."""
+
+
 def suffix(path: Path) -> str:
     """The suffix that says what a file holds: `.csv` for `scores.CSV.gz`."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
@@ -75,7 +79,7 @@ def reading(path: object, kind: str) -> Iterator[None]:
     except (InputError, MemoryError):
         raise
     except FileNotFoundError:
-        raise InputError(f"{path}: no such file") from None
+        raise MissingData(f"{path}: no such file") from None
     except PermissionError:
         raise InputError(f"{path}: no permission to read it") from None
     except Exception as error:

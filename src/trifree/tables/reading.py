@@ -27,7 +27,7 @@ def read_table(
     sheet: str | None = None,
     encoding: str | None = None,
 ) -> Table:
-    """Read CSV or other delimited text, xlsx, Parquet or a DataFrame, in the first fitting layout."""
+    """Read delimited text, xlsx, Parquet or a DataFrame, in the first fitting layout."""
     if not isinstance(source, str | os.PathLike):
         return _without_empty_rows(_from_frame(source, layouts))
     path = Path(source)

@@ -1,7 +1,7 @@
 """A table whose columns have been found."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from trifree.arrays import Floats
 from trifree.errors import InputError
-from trifree.tables import cells
+from trifree.tables import cells, numerals
 from trifree.tables.columns import Layout
 from trifree.tables.files import reading
 
@@ -48,14 +48,22 @@ class Table:
         codes, distinct = self.coded(column)
         return distinct[codes]
 
-    def coded(self, column: Column) -> tuple[NDArray[np.int32], NDArray[np.str_]]:
-        """The same in little memory: each cell's index into the column's distinct texts."""
+    def coded(
+        self, column: Column, filled: bool = False
+    ) -> tuple[NDArray[np.int32], NDArray[np.str_]]:
+        """The same in little memory: each cell's index into the column's distinct texts.
+
+        A column that must be `filled` has no empty cell.
+        """
         with self._convertible(column):
             encoded = pc.dictionary_encode(self.cells(column), null_encoding="encode")
             encoded = encoded.combine_chunks()
             typed = [cells.as_typed(cell or "") for cell in _texts(encoded.dictionary)]
         distinct, merged = np.unique(np.array(typed, str), return_inverse=True)
-        return merged.astype(np.int32)[encoded.indices.to_numpy()], distinct
+        codes = merged.astype(np.int32)[encoded.indices.to_numpy()]
+        if filled and "" in distinct[:1]:
+            raise self.error(np.argmin(codes), f"{self.heading(column)} is empty")
+        return codes, distinct
 
     def numbers(self, column: Column) -> Floats:
         """A column of finite numbers."""
@@ -70,14 +78,37 @@ class Table:
             raise self.error(index, f"{self.heading(column)} is {cause}")
         return numbers
 
+    def vectors(self, column: Column) -> NDArray[Any]:
+        """A column whose cells are lists of numbers, or text such as `[0.1, 0.2]`."""
+        lists = self.cells(column)
+        with self._convertible(column):
+            if lists.type in (pa.string(), pa.large_string()):
+                text = pc.utf8_trim(lists, "[]() \t\r\n")
+                lists = pc.split_pattern_regex(text, r"\s*[,;]\s*|\s+")
+            lengths = pc.fill_null(pc.list_value_length(lists), 0).to_numpy()
+        width = int(lengths[0]) if len(self) else 1
+        for index in np.flatnonzero(lengths != width)[:1]:
+            found = f"{lengths[index]} values, where the first row has {width}"
+            raise self.error(index, f"{self.heading(column)} has {found}")
+        # As a table of its own, so that a bad value is reported with its row.
+        values = pa.table([pc.list_flatten(lists)], names=[""])
+        rows = np.repeat(self.rows, width)
+        flat = replace(self, header=[f"a value of {self.heading(column)}"], data=values, rows=rows)
+        return flat.numbers(0).reshape(len(self), width)
+
+    def release(self) -> None:
+        """Free the cells, once all that is needed has been taken."""
+        self.data = pa.table({})
+        pa.default_memory_pool().release_unused()
+
     def heading(self, column: Column) -> str:
         return column if isinstance(column, str) else self.header[column].strip()
 
     def _typed_numbers(self, column: Column) -> Floats:
         """Numbers as people and their locales write them, and NaN for any other cell."""
         with self._convertible(column):
-            text = cells.tidy_numbers(pc.cast(self.cells(column), pa.string()))
-        mark = cells.decimal_mark(text) or self.decimal
+            text = numerals.tidy_numbers(pc.cast(self.cells(column), pa.string()))
+        mark = numerals.decimal_mark(text) or self.decimal
         if mark is None:
             index = pc.index(pc.match_substring(text, ","), True).as_py()
             raise self.error(
@@ -85,7 +116,7 @@ class Table:
                 f"the comma in {self.heading(column)} {text[index].as_py()!r} could mark decimals "
                 "or thousands; say which with decimal=comma or decimal=point",
             )
-        text = cells.with_points(text, mark)
+        text = numerals.with_points(text, mark)
         text = pc.if_else(pc.match_substring_regex(text, f"^{cells.NUMBER}$"), text, None)
         return pc.cast(text, pa.float64()).to_numpy()
 

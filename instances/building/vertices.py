@@ -1,0 +1,122 @@
+"""From a row per image to a vertex per camera and person."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import trifree
+from trifree.graph import name_ranks
+
+from .names import Names, counted
+from .options import Options
+
+
+@dataclass
+class Labels:
+    """What a file says of each of its rows."""
+
+    source: str
+    camera: Names
+    person: Names | None = None
+    identity: Names | None = None
+    image: Names | None = None
+    rows: NDArray[np.integer] | None = None  # the file's own row numbers, if not 0, 1, 2…
+    notes: list[str] = field(default_factory=list)
+
+    def place(self, row: int | np.integer) -> str:
+        return f"{self.source}, row {row if self.rows is None else self.rows[row]}"
+
+
+@dataclass
+class Grouping:
+    """The chosen vertices, in a graph's order. Vertex `i` has `rows[starts[i] : starts[i + 1]]`."""
+
+    rows: NDArray[np.intp]
+    starts: NDArray[np.intp]
+    columns: dict[str, Any]  # the keywords for `Graph`
+
+    @cached_property
+    def camera_index(self) -> NDArray[np.intp]:
+        return name_ranks(self.columns["camera"])
+
+    @cached_property
+    def sizes(self) -> NDArray[np.intp]:
+        return np.diff(self.starts, append=len(self.rows))
+
+    def sums(self, values: NDArray[Any]) -> NDArray[Any]:
+        """For each vertex, the sum of its rows."""
+        if len(self.starts) == len(self.rows):
+            return values[self.rows]
+        sums = np.empty((len(self.starts), values.shape[1]))
+        for vertex, rows in enumerate(np.split(self.rows, self.starts[1:])):
+            values[rows].sum(axis=0, dtype=np.float64, out=sums[vertex])
+        return sums
+
+
+def group_rows(labels: Labels, options: Options) -> Grouping:
+    names = labels.identity if labels.person is None else labels.person
+    names = np.arange(len(labels.camera)) if names is None else names
+    camera, person = name_ranks(labels.camera), name_ranks(names)
+    key = camera * len(camera) + person
+    # Sorting by image too makes a vertex's image the same for any order of the rows.
+    rows = np.lexsort([key] if labels.image is None else [labels.image, key])
+    opens = np.diff(key[rows], prepend=-1) > 0
+    first, vertex = rows[opens], np.cumsum(opens) - 1
+    _check_identities(labels, names, rows, first[vertex])
+
+    chosen = _choose(labels, first, camera[first], options)
+    rows, opens, first = rows[chosen[vertex]], opens[chosen[vertex]], first[chosen]
+    notes = list(labels.notes)
+    if len(rows) > len(first):
+        notes.append(
+            f"{labels.source}: averaged {counted(len(rows), 'row')} into {len(first):,} vertices, "
+            "one for each camera and person"
+        )
+    columns = dict(vars(labels), person=names)
+    kept = {
+        name: columns[name][first]
+        for name in ("camera", "person", "identity", "image")
+        if columns[name] is not None
+    }
+    return Grouping(rows, np.flatnonzero(opens), {**kept, "notes": notes})
+
+
+def _check_identities(
+    labels: Labels, names: Names, rows: NDArray[np.intp], first: NDArray[np.intp]
+) -> None:
+    if labels.identity is None:
+        return
+    for at in np.flatnonzero(labels.identity[rows] != labels.identity[first])[:1]:
+        row = rows[at]
+        raise trifree.InputError(
+            f"{labels.place(row)}: person {names[row]} in camera {labels.camera[row]} has two "
+            f"identities, {labels.identity[first[at]]} and {labels.identity[row]}"
+        )
+
+
+def _choose(
+    labels: Labels, first: NDArray[np.intp], camera: NDArray[np.intp], options: Options
+) -> NDArray[np.bool_]:
+    """The vertices that `persons=` and `drop=` leave."""
+    chosen = np.ones(len(first), bool)
+    if options.persons is not None:
+        if labels.identity is None:
+            rank = np.arange(len(first)) - np.searchsorted(camera, camera)
+        else:
+            rank = name_ranks(labels.identity[first])
+        if options.persons > (there := rank.max(initial=-1) + 1):
+            raise trifree.InputError(f"persons={options.persons}, but there are only {there:,}")
+        chosen = rank < options.persons
+    random = np.random.default_rng(options.seed)
+    for index in np.unique(camera[chosen]) if options.drop else ():
+        members = np.flatnonzero(chosen & (camera == index))
+        if options.drop >= len(members):
+            raise trifree.InputError(
+                f"drop={options.drop} would empty camera {labels.camera[first[members[0]]]}, "
+                f"which has {counted(len(members), 'person')}"
+            )
+        chosen[random.choice(members, options.drop, replace=False)] = False
+    return chosen

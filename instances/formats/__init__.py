@@ -1,0 +1,1 @@
+"""Parsing each kind of file."""

@@ -1,0 +1,123 @@
+"""Named arrays in .npz and .mat files. Each is read only when asked for, and never unpickled."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import trifree
+from trifree.tables.files import reading
+
+from ..building.names import Names, as_names
+
+
+@dataclass
+class Arrays:
+    source: str
+    keys: list[str]
+    read: Callable[[str], NDArray[Any]]
+
+    def find(self, named: str | None, *usual: str) -> str | None:
+        """The key that an option names, or else the first of the usual ones that is there."""
+        if named is not None and named not in self.keys:
+            raise self.lacks(repr(named))
+        folded = {key.casefold(): key for key in self.keys}
+        return named or next((folded[key] for key in usual if key in folded), None)
+
+    def lacks(self, what: str, advice: str = "") -> trifree.InputError:
+        found = ", ".join(self.keys) or "nothing"
+        return trifree.InputError(f"{self.source}: found no array {what} among {found}{advice}")
+
+    def __getitem__(self, key: str) -> NDArray[Any]:
+        if key not in self.keys:
+            raise self.lacks(key)
+        try:
+            with reading(self.source, f"an array in {key}"):
+                return self.read(key)
+        except MemoryError:
+            raise trifree.InputError(f"{self.source}: {key} is too large for memory") from None
+
+    def numbers(self, key: str) -> NDArray[Any]:
+        array = self[key]
+        if array.dtype.kind not in "biuf":
+            raise trifree.InputError(f"{self.source}: {key} must hold real numbers")
+        return array
+
+    def names(self, key: str, count: int | None = None) -> Names:
+        array = self[key]
+        if array.dtype == object:  # a MATLAB cell array
+            array = np.array([str(as_names(np.ravel(cell))[:1].item()) for cell in array.ravel()])
+        if array.size not in array.shape or count not in (None, array.size):
+            raise trifree.InputError(
+                f"{self.source}: {key} must be a list with one entry for each row, "
+                f"but its shape is {array.shape}"
+            )
+        with reading(self.source, f"text in {key}"):
+            names = as_names(array := array.ravel())
+        absent = np.isnan(array) if array.dtype.kind == "f" else names == ""
+        if absent.any():
+            raise trifree.InputError(f"{self.source}, row {np.argmax(absent)}: {key} is empty")
+        return names
+
+
+@contextmanager
+def open_npz(path: Path) -> Iterator[Arrays]:
+    with path.open("rb") as file:
+        with reading(path, "an .npz file"):
+            archive = np.lib.npyio.NpzFile(file, allow_pickle=False)
+
+        def read(key: str) -> NDArray[Any]:
+            try:
+                return np.asarray(archive[key])
+            except ValueError as error:
+                if "pickle" not in str(error):
+                    raise
+                raise trifree.InputError(
+                    f"{path}: {key} holds pickled objects, which are never loaded; "
+                    "save it with .astype(str) or .astype(float)"
+                ) from None
+
+        with archive:
+            yield Arrays(str(path), archive.files, read)
+
+
+@contextmanager
+def open_mat(path: Path) -> Iterator[Arrays]:
+    from scipy.io import matlab
+
+    with reading(path, "a MATLAB file"):
+        is_hdf5 = matlab.matfile_version(path, appendmat=False)[0] == 2
+        if not is_hdf5:
+            loaded = matlab.loadmat(path, appendmat=False)
+    if not is_hdf5:
+        keys = [key for key in loaded if not key.startswith("__")]
+        yield Arrays(str(path), keys, lambda key: _dense(loaded[key]))
+        return
+    import h5py
+
+    with reading(path, "a MATLAB file"):
+        file = h5py.File(path)
+    with file:
+        keys = [key for key in file if not key.startswith("#")]
+        yield Arrays(str(path), keys, lambda key: _from_hdf5(file[key]))
+
+
+def _dense(array: Any) -> NDArray[Any]:
+    return array if isinstance(array, np.ndarray) else array.toarray()
+
+
+def _from_hdf5(dataset: Any) -> NDArray[Any]:
+    """MATLAB v7.3 stores the axes in reverse, and a cell array as references."""
+    if dataset.attrs.get("MATLAB_empty"):
+        return np.empty((0, 0))
+    array = dataset[()].T
+    if dataset.attrs.get("MATLAB_class") == b"char":
+        return np.array([row.tobytes().decode("utf-16-le") for row in array])
+    if array.dtype == object:
+        for at, reference in np.ndenumerate(array):
+            array[at] = _from_hdf5(dataset.file[reference])
+    return array

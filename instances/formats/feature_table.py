@@ -1,0 +1,79 @@
+"""Tables with a row per image."""
+
+import re
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import trifree
+from trifree.tables import Layout, Table
+
+from ..building.features import labelled_graph
+from ..building.names import as_names
+from ..building.options import VERTEX_COLUMNS, Options
+from ..building.vertices import Labels
+from .spellings import VERTICES
+
+
+def feature_table_graph(table: Table, options: Options) -> trifree.Graph:
+    labels = Labels(table.source, np.empty(0), rows=table.rows, notes=table.notes)
+    for name in VERTEX_COLUMNS:
+        if name in table and (name == "camera" or table.coded(name)[1].tolist() != [""]):
+            codes, names = table.coded(name, filled=name != "image")
+            setattr(labels, name, as_names(names)[codes])
+    features = _features(table, options.features)
+    return labelled_graph(labels, lambda: features, options)
+
+
+def _features(table: Table, named: str | None) -> NDArray[Any]:
+    """One column of vectors, or a run of numbered columns, or those that `features=` lists."""
+    vectors = Layout(
+        ["features"], spellings={"features": [named] if named else VERTICES["features"]}
+    )
+    if found := vectors.find(table.header):
+        return table.vectors(found["features"][0])
+    others = [
+        at
+        for at, heading in enumerate(table.header)
+        if at not in table.positions.values() and not re.fullmatch(r"\s*|Unnamed: \d+", heading)
+    ]
+    runs = _numbered_runs(table, others)
+    if named is not None:
+        columns = runs.get(_stem(named)) or _listed(table, named)
+    elif long := [stem for stem, run in runs.items() if len(run) > 1]:
+        # A box's x1 and x2 are no match for f0 to f511, but two long runs leave a doubt.
+        long.sort(key=lambda stem: -len(runs[stem]))
+        if len(long) > 1 and 2 * len(runs[long[1]]) > len(runs[long[0]]):
+            choices = " or ".join(f"features={stem}" for stem in long[:2])
+            raise trifree.InputError(f"{table.source}: choose the columns, with {choices}")
+        columns = runs[long[0]]
+    else:
+        raise trifree.InputError(
+            f"{table.source}: found a camera column, but no features, such as f0, f1 and so on; "
+            "name yours with features=PREFIX or features=A+B+C"
+        )
+    features = np.empty((len(columns), len(table)))
+    for row, column in zip(features, columns, strict=True):
+        row[:] = table.numbers(column)
+    return features.T
+
+
+def _numbered_runs(table: Table, columns: list[int]) -> dict[str, list[int]]:
+    runs = defaultdict(list)
+    for at in columns:
+        if numbered := re.fullmatch(r"(.*?)(\d+)\W*", table.header[at]):
+            runs[_stem(numbered[1])].append((int(numbered[2]), at))
+    return {stem: [at for _, at in sorted(run)] for stem, run in runs.items()}
+
+
+def _listed(table: Table, named: str) -> list[int]:
+    layout = Layout(named.split("+"))
+    if missing := layout.missing(table.header):
+        raise trifree.InputError(f"{table.source}: found no column {missing[0]} for features=")
+    return [places[0] for places in layout.find(table.header).values()]
+
+
+def _stem(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text.casefold())

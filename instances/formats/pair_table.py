@@ -1,0 +1,77 @@
+"""Tables with a row per pair."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import trifree
+from trifree.tables import Table
+
+from ..building.edges import Listing, listed_graph
+from ..building.names import Names, as_names
+from ..building.options import Options
+
+Coded = tuple[NDArray[Any], Names]  # each cell's index into the distinct names, and those names
+
+
+def pair_table_graph(
+    table: Table, value: str | None, is_distance: bool, options: Options
+) -> trifree.Graph:
+    if "camera_a" in table:
+        ends, vertices = _camera_vertices(table)
+    else:
+        ends, names = _coded_ends(table, "u", "v")
+        vertices = {"person": names}
+    for name in ("identity", "image"):
+        if f"{name}_a" in table and f"{name}_b" in table and len(table):
+            vertices |= _attribute(table, name, ends, len(vertices["person"]))
+    values = np.ones(len(table)) if value is None else table.numbers(value)
+    rows = table.rows
+    listing = Listing(
+        table.source, ends[0], ends[1], values, lambda i: f"row {rows[i]}", vertices, table.notes
+    )
+    listing.is_distance = is_distance
+    table.release()
+    return listed_graph(listing, options)
+
+
+def _coded_ends(table: Table, a: str, b: str, filled: bool = True) -> Coded:
+    """Two columns, coded by their common names."""
+    coded = [table.coded(column, filled=filled) for column in (a, b)]
+    names = np.union1d(coded[0][1], coded[1][1])
+    ends = np.empty((2, len(table)), np.int32)
+    for end, (codes, own) in zip(ends, coded, strict=True):
+        np.take(np.searchsorted(names, own).astype(np.int32), codes, out=end, mode="clip")
+    return ends, as_names(names)
+
+
+def _camera_vertices(table: Table) -> tuple[NDArray[Any], dict[str, Names]]:
+    camera, cameras = _coded_ends(table, "camera_a", "camera_b")
+    person, persons = _coded_ends(table, "person_a", "person_b")
+    slots = len(cameras) * len(persons)
+    if slots < min(8 * len(table), 2**31):  # a look-up table is much faster than a sort
+        keys = camera * np.int32(len(persons)) + person
+        present = np.zeros(slots, bool)
+        present[keys] = True
+        distinct, ends = np.flatnonzero(present), (np.cumsum(present, dtype=np.int32) - 1)[keys]
+    else:
+        distinct, ends = np.unique(camera * np.int64(len(persons)) + person, return_inverse=True)
+    camera, person = np.divmod(distinct, max(len(persons), 1))
+    return ends, {"camera": cameras[camera], "person": persons[person]}
+
+
+def _attribute(table: Table, name: str, ends: NDArray[Any], count: int) -> dict[str, Names]:
+    """Each vertex's identity or image, on which its rows must agree."""
+    codes, names = _coded_ends(table, f"{name}_a", f"{name}_b", filled=False)
+    if names.tolist() == [""]:
+        return {}
+    own = np.full(count, len(names), np.int32)
+    np.minimum.at(own, ends.ravel(), codes.ravel())
+    if name == "identity":  # but a person may well have several images
+        for end, row in np.argwhere(names[codes] == "")[:1] if names[0] == "" else ():
+            raise table.error(row, f"identity_{'ab'[end]} is empty")
+        for end, row in np.argwhere(own[ends] != codes)[:1]:
+            both = f"{names[codes[end, row]]}, but {names[own[ends[end, row]]]} in another row"
+            raise table.error(row, f"identity_{'ab'[end]} is {both}")
+    return {name: names[own]}

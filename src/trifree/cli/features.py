@@ -1,0 +1,29 @@
+"""`trifree features`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    images: Annotated[
+        Path, typer.Argument(metavar="IMAGES", help="A folder of person images, searched in depth.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="FILE.npz", help="The feature file to write.")],
+    pattern: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TEXT",
+            help="How files are named, such as '{person}_cam{camera}_*', or a regular expression "
+            "with such groups. Market, DukeMTMC, open-reid and WARD names need none.",
+        ),
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Processes. Default: one per core.")
+    ] = None,
+) -> None:
+    """Describe person images by LOMO and PCA, as a feature file."""
+    from trifree.images.extract import write_features
+
+    print(write_features(images, out, pattern, jobs))

@@ -1,0 +1,1 @@
+"""From a folder of person images to a feature file."""

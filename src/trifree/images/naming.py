@@ -1,0 +1,103 @@
+"""Finding a folder's images, and the camera and person in each one's name."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+from trifree.errors import InputError
+
+Labels = dict[str, str | int]
+
+_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".ppm", ".pgm", ".gif")
+_FIELDS = ("camera", "person", "identity")
+_SCHEMES = {
+    "Market": r"(?P<identity>-1|\d+)_c(?P<camera>\d+)s\d+_\d+_\d+",
+    "DukeMTMC": r"(?P<identity>\d+)_c(?P<camera>\d+)_f\d+",
+    "open-reid": r"(?P<identity>\d{8})_(?P<camera>\d\d)_\d{4}",
+    "WARD": r"(?P<identity>\d{4})(?P<camera>\d{4})\d{4}",
+}
+_MARKET_EXTRAS = {-1: "junk", 0: "distractor"}
+
+
+def labelled_images(
+    folder: Path, pattern: str | None, tell: Callable[[str], None]
+) -> dict[Path, Labels]:
+    names = _image_names(folder)
+    scheme, labels = _by_scheme(names) if pattern is None else ("", _by_pattern(names, pattern))
+    if not labels:
+        raise InputError(
+            f"{folder}: names such as {names[0]!r} do not fit {pattern or ', '.join(_SCHEMES)}; "
+            "describe yours with --pattern, as in '{person}_cam{camera}_*'"
+        )
+    for name in names:
+        if name not in labels:
+            tell(f"skipped {folder / name}: its name does not fit {pattern or scheme}")
+    for identity, kind in _MARKET_EXTRAS.items() if scheme == "Market" else ():
+        kept = {name: found for name, found in labels.items() if found["identity"] != identity}
+        if len(kept) < len(labels):
+            tell(f"dropped {len(labels) - len(kept):,} {kind} images (label {identity})")
+        labels = kept
+    parts = Counter(name.partition("/")[0] if "/" in name else "." for name in labels)
+    if scheme and 1 < len(parts) <= 6:  # most likely a data set's training and test parts
+        tell(f"took images from {', '.join(f'{p} ({count:,})' for p, count in parts.items())}")
+    return {folder / name: found for name, found in labels.items()}
+
+
+def _image_names(folder: Path) -> list[str]:
+    """Paths below the folder, without hidden files such as the `._` twins that macOS leaves."""
+    if not folder.is_dir():
+        raise InputError(f"{folder}: no such folder")
+    names = []
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        below = Path(parent).relative_to(folder)
+        names += [
+            (below / name).as_posix()
+            for name in files
+            if name.lower().endswith(_SUFFIXES) and not name.startswith(".")
+        ]
+    if not names:
+        raise InputError(f"{folder}: found no images")
+    return sorted(names)
+
+
+def _by_scheme(names: list[str]) -> tuple[str, dict[str, Labels]]:
+    """The data set whose way of naming fits the most files."""
+    fits: dict[str, dict[str, Labels]] = {}
+    for scheme, stem in _SCHEMES.items():
+        expression = re.compile(rf"(?:.*/)?{stem}(?:\.\w+)+", re.IGNORECASE)
+        fits[scheme] = {
+            name: {field: int(text) for field, text in found.groupdict().items()}
+            for name in names
+            if (found := expression.fullmatch(name))
+        }
+    return max(fits.items(), key=lambda fit: len(fit[1]))
+
+
+def _by_pattern(names: list[str], pattern: str) -> dict[str, Labels]:
+    try:
+        expression = re.compile(pattern if "(?P<" in pattern else _from_template(pattern))
+    except re.error as error:
+        raise InputError(f"--pattern {pattern}: {error}") from None
+    fields = [field for field in _FIELDS if field in expression.groupindex]
+    if "camera" not in fields:
+        raise InputError(f"--pattern {pattern} needs {{camera}}, or a group (?P<camera>...)")
+    return {
+        name: {field: found[field] for field in fields}
+        for name in names
+        if (found := expression.search(Path(name).name) or expression.search(name))
+        and all(found[field] for field in fields)
+    }
+
+
+def _from_template(template: str) -> str:
+    """`{camera}`, `{person}` and `{identity}` are kept, and `*` or another `{word}` is skipped."""
+    parts = []
+    for part in re.split(r"(\{\w*\}|\*)", template):
+        if part in (f"{{{field}}}" for field in _FIELDS):
+            parts.append(f"(?P<{part[1:-1]}>[^/]+?)")
+        else:
+            parts.append("[^/]*" if re.fullmatch(r"\{\w*\}|\*", part) else re.escape(part))
+    return rf"(?:^|/){''.join(parts)}(?:\.\w+)?$"
