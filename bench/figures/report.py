@@ -3,8 +3,9 @@
 import tempfile
 from pathlib import Path
 
-from bench.figures.measure import show, trifree_cost
 from tests.report.records import save, study
+
+from bench.figures.measure import show, trifree_cost
 
 
 def main() -> None:

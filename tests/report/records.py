@@ -7,6 +7,7 @@ from trifree.results.gaps import relative_gap
 from trifree.results.record import Record
 
 LIMIT = 10.0
+AWKWARD = ("=1+1|<script>alert(1)</script>", r"_a_ $x^$ 5% \b {} *c* [d](e) &lt; ```")
 
 
 def record(solver="a", instance="g", objective=100.0, bound=None, **fields):

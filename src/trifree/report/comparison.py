@@ -89,7 +89,7 @@ def comparisons(runs: pd.DataFrame) -> list[Comparison]:
     """One comparison for each set of conditions, titled by those that differ."""
     solvers = runs.drop_duplicates("series").sort_values(["exact", "series"], ascending=[0, 1])
     styles = series_styles(solvers.series)
-    table = conditions(runs)
+    table = _merge_memory_limits(conditions(runs), runs)
     varying = [name for name in table if table[name].nunique() > 1]
     if not varying:
         return [Comparison(runs, styles)]
@@ -100,6 +100,19 @@ def comparisons(runs: pd.DataFrame) -> list[Comparison]:
             Comparison(runs.loc[group.index], styles, f"Part {number}: {words}", f"-{number}")
         )
     return found
+
+
+def _merge_memory_limits(table: pd.DataFrame, runs: pd.DataFrame) -> pd.DataFrame:
+    """Where no run lacked memory under a smaller limit, all runs hold for the largest.
+
+    The default limit follows the number of jobs, which can change when a suite is resumed.
+    """
+    others = [table[name] for name in table if name != "memory limit"]
+    limit = runs.memory_limit.fillna(np.inf)
+    largest = limit.groupby(others).transform("idxmax")
+    starved = runs.status.isin(("memory_limit", "too_large")) & (limit < limit[largest].to_numpy())
+    source = largest.mask(starved.groupby(others).transform("any"), runs.index)
+    return table.assign(**{"memory limit": table["memory limit"][source].to_numpy()})
 
 
 def _with_missing(made: pd.DataFrame, cases: pd.DataFrame) -> pd.DataFrame:

@@ -25,12 +25,16 @@ def case_names(records: Sequence[Record]) -> list[str]:
 
 
 def series_names(records: Sequence[Record]) -> list[str]:
-    """A series is one version of a solver with one set of options."""
+    """A series is one version of a solver with one set of options, under one label."""
     return _names(
         records,
-        lambda record: (_canonical(record.solver), record.solver_version),
+        lambda record: (
+            _canonical(record.solver),
+            record.solver_version,
+            record.label if record.label != record.solver else "",
+        ),
         lambda record: record.label or record.solver,
-        [lambda record: record.solver_version, lambda record: record.solver],
+        [lambda record: _canonical(record.solver), lambda record: record.solver_version],
     )
 
 

@@ -18,6 +18,10 @@ def significant(value: float, digits: int = 3) -> str:
     return f"{value + 0.0:.{digits}g}"  # the sum turns −0 into 0
 
 
+Format = str | Callable[[Any], str]  # a template such as "{:.1%}", or a function
+_NUMBER_FORMATS: dict[str, Format] = {"f": significant, "i": "{:,}", "u": "{:,}"}
+
+
 class Column(NamedTuple):
     title: str
     numeric: bool
@@ -32,8 +36,7 @@ class Table:
     name: str  # of its files
     frame: pd.DataFrame  # the index is left out
     caption: str = ""
-    # By column, a template such as "{:.1%}" or a function. Floats otherwise get three digits.
-    formats: Mapping[str, str | Callable[[Any], str]] = field(default_factory=dict)
+    formats: Mapping[str, Format] = field(default_factory=dict)  # by column; else three digits
     folded: str = ""  # if given, the table is hidden behind this line until it is opened
 
     @cached_property
@@ -41,7 +44,7 @@ class Table:
         return [self._column(str(title), values) for title, values in self.frame.items()]
 
     def _column(self, title: str, series: pd.Series) -> Column:
-        default = {"f": significant, "i": "{:,}", "u": "{:,}"}.get(series.dtype.kind)
+        default = _NUMBER_FORMATS.get(series.dtype.kind)
         form = self.formats.get(title, default or str)
         show = form.format if isinstance(form, str) else form
         values = series.astype(object).where(series.notna(), None).tolist()

@@ -36,8 +36,8 @@ def _table_rows(table: Table) -> Markup:
     # Not in the template, which would take several times as long over a million cells.
     rows = zip(*map(_cells, table.columns), strict=True)
     return Markup(
-        "\n".join(
-            f"<tr{' hidden' * (number >= PAGE_ROWS)}>{''.join(row)}"
+        "".join(
+            f"<tr{' hidden' * (number >= PAGE_ROWS)}>{''.join(row)}</tr>\n"
             for number, row in enumerate(rows)
         )
     )

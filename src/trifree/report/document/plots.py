@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
@@ -18,6 +19,8 @@ WIDTH = 9.0  # inches
 _COLOURS = "#0072B2 #D55E00 #009E73 #CC79A7 #E69F00 #56B4E9 #882255 #222222 #999933".split()  # noqa: SIM905
 _MARKERS = "os^DvP*X<>"  # one more than the colours, so the first 90 pairs all differ
 _LINES = ("-", "--", ":", "-.")
+_USE = r'<use xlink:href="#\w+" x="[^"]*" y="[^"]*" style='
+_MARKER_RUN = re.compile(rf'{_USE}"([^"]*)"/>(?:\s*{_USE}"\1"/>)+')
 _SAVING = {
     "svg.fonttype": "none",
     "svg.hashsalt": "trifree",  # the same data gives the same bytes
@@ -73,11 +76,12 @@ def new_figure(
 
 def log_scale(axes: Axes, which: Literal["x", "y"]) -> None:
     """Make an axis logarithmic, with plain numbers as labels. Call it after plotting."""
-    axes.set(**{f"{which}scale": "log"})
     axis = axes.xaxis if which == "x" else axes.yaxis
     low, high = axis.get_view_interval()
-    if high < 4 * low:
+    if high < 4 * low:  # too narrow to hold two ticks
         axes.set(**{f"{which}lim": (low / 2, high * 2)})
+    axes.set(**{f"{which}scale": "log"})
+    low, high = axis.get_view_interval()
     axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 40 * low else (1,), numticks=7))
     axis.set_minor_locator(NullLocator())
     axis.set_major_formatter(FuncFormatter(lambda value, _: _tick_label(value)))
@@ -127,6 +131,15 @@ def render(figure: Figure) -> tuple[bytes, bytes]:
         if layout := figure.get_layout_engine():
             layout.execute(figure)
             figure.set_layout_engine(None)  # or each save would draw twice
-        figure.savefig(svg, format="svg", dpi=150, metadata={"Date": None, "Creator": None})
-        figure.savefig(pdf, format="pdf", dpi=200, metadata={"CreationDate": None})
-    return svg.getvalue(), pdf.getvalue()
+        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
+        figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+    return _MARKER_RUN.sub(_grouped, svg.getvalue().decode()).encode(), pdf.getvalue()
+
+
+def _grouped(markers: re.Match[str]) -> str:
+    """Matplotlib repeats the style for each marker. Saying it once makes a third of the bytes."""
+    uses = (
+        f'<use href="{shape}" x="{float(x):.1f}" y="{float(y):.1f}"/>'
+        for shape, x, y in re.findall(r'href="(.*?)" x="(.*?)" y="(.*?)"', markers[0])
+    )
+    return f'<g style="{markers[1]}">{"".join(uses)}</g>'

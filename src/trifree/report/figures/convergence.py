@@ -58,11 +58,11 @@ def case_figure(part: Comparison) -> list[Figure]:
     for axes, (name, style) in zip(panels, styles.items(), strict=False):
         own = points[points.run == numbers[name]]
         own = pd.concat([own, own[-1:].assign(seconds=runs.seconds[numbers[name]])])
-        look = style.line | {"drawstyle": "steps-post", "markevery": [-1]}
         seconds = own.seconds.clip(lower=INSTANT)
         axes.axhline(best, color=GREY, linewidth=0.6)
-        axes.plot(seconds, own.objective.clip(lower=best - reach), **look | {"linestyle": "-"})
-        axes.plot(seconds, own.bound, **look | {"linestyle": ":"})
+        for values, dash in ((own.objective.clip(lower=best - reach), "-"), (own.bound, ":")):
+            look = style._replace(linestyle=dash).line
+            axes.plot(seconds, values, **look, drawstyle="steps-post", markevery=[-1])
         axes.set_xlabel("Time (s)", fontsize=9)
         axes.tick_params(labelbottom=True)
         panel_title(axes, name)

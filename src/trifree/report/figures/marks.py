@@ -46,7 +46,9 @@ def gap_scale(axes: Axes, which: str) -> None:
 def panel_title(axes: Axes, name: str, width: int = 24, note: str = "") -> None:
     """A solver's name on lines of that many characters, broken at its options where it can be."""
     spaced = shorten(name, 2 * width).replace(":", ":\t").replace(",", ",\t")
-    lines = textwrap.wrap(spaced, width, expand_tabs=False, replace_whitespace=False)
+    lines = textwrap.wrap(
+        spaced, width, expand_tabs=False, replace_whitespace=False, break_on_hyphens=width < 20
+    )
     axes.set_title("\n".join(filter(None, [*lines, note])).replace("\t", ""), fontsize=9)
 
 

@@ -23,9 +23,16 @@ def profile_figure(part: Comparison) -> list[Figure]:
     figure, (profile, solved) = new_figure(2, height=3.7)
     styles = part.drawn(part.exact)
     for index, (name, style) in enumerate(styles.items()):
-        look = staggered(style, index, _STEPS) | {"drawstyle": "steps-post"}
-        profile.plot(factors, 100 * share_within(ratios[:, index], factors), **look)
-        solved.plot(moments, 100 * share_within(proofs[runs.series == name], moments), **look)
+        look = staggered(style, index, _STEPS)
+        profile.plot(
+            factors, 100 * share_within(ratios[:, index], factors), **look, ds="steps-post"
+        )
+        solved.plot(
+            moments,
+            100 * share_within(proofs[runs.series == name], moments),
+            **look,
+            ds="steps-post",
+        )
     profile.set(xlabel="Factor over the fastest solver's time", ylabel="Cases solved (%)")
     solved.set(xlabel="Time (s)", ylabel="Runs solved (%)")
     for axes in (profile, solved):

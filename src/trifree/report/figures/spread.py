@@ -1,5 +1,7 @@
 """Each solver's time and gap, case by case."""
 
+from typing import Any
+
 import matplotlib.figure
 import numpy as np
 import pandas as pd
@@ -11,7 +13,7 @@ from trifree.report.document import Figure, add_legend, log_scale, new_figure
 from trifree.report.document.plots import shorten
 from trifree.report.figures.marks import GUIDE, INSTANT, fill_keys, gap_scale, scatter
 
-_MEAN = {"color": "black", "marker": "|", "markersize": 15, "markeredgewidth": 1.6, "linestyle": ""}
+_MEAN: dict[str, Any] = {"color": "black", "marker": "|", "markersize": 15, "mew": 1.6, "ls": ""}
 
 
 def runtime_figure(part: Comparison) -> Figure:

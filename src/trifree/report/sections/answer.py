@@ -89,24 +89,16 @@ def _certainty(part: Comparison, tests: pd.DataFrame, leader: str, rivals: pd.In
     better = dict(
         zip(own.second.where(own.second != leader, own["first"]), own.better, strict=True)
     )
-    beaten = [name for name in others if better.get(name) == leader]
-    if beaten == others:
-        return f" The lead of {leader} over {_rest(others)} is more than noise."
     sentences = {
-        f" The lead of {leader} over {{}} is more than noise.": beaten,
         " The difference from {} may be only noise.": [n for n in others if better.get(n) == ""],
         " On the cases that both ran, {} did better.": [n for n in others if better.get(n) == n],
         " No case was shared with {}.": [name for name in others if name not in better],
     }
-    return "".join(
-        listed(names).join(sentence.rsplit("{}", 1))
-        for sentence, names in sentences.items()
-        if names
-    )
-
-
-def _rest(names: list[str]) -> str:
-    return listed(names) if len(names) < 3 else f"each of the other {len(names)}"
+    text = "".join(sentence.format(listed(names)) for sentence, names in sentences.items() if names)
+    if beaten := [name for name in others if better.get(name) == leader]:
+        rest = listed(beaten) if len(beaten) < 3 else f"each of the other {len(beaten)}"
+        text += f" The lead of {leader} over {rest} is more than noise."
+    return text
 
 
 def _shortfalls(part: Comparison) -> list[str]:

@@ -4,10 +4,11 @@ import pandas as pd
 
 from trifree.report.comparison import Comparison
 from trifree.report.document import Block, Table
+from trifree.report.document.blocks import Format
 from trifree.report.words import gap_text, ratio_text
 
 _LONGEST_REASON = 200  # characters; the record keeps the whole message
-_FORMATS = {
+_FORMATS: dict[str, Format] = {
     **dict.fromkeys(("Objective", "Bound", "Best objective", "Best bound"), "{:.8g}"),
     **dict.fromkeys(("Optimality gap (%)", "Proven gap (%)"), gap_text),
     "Ratio": ratio_text,
@@ -59,6 +60,9 @@ def _cases(part: Comparison) -> pd.DataFrame:
         "In (s)": fastest.seconds,
         "Failed runs": part.by_case("failed").sum(axis=1),
     }
+    typed = runs[["case", "instance"]].dropna().drop_duplicates()
+    if len(aliases := typed[typed.case.duplicated()]):
+        columns["Same graph as"] = aliases.groupby("case").instance.agg(", ".join)
     return pd.DataFrame(columns, known.index).reset_index(names="Case")
 
 

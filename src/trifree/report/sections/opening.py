@@ -29,6 +29,11 @@ def _mixtures(runs: pd.DataFrame, parts: Sequence[Comparison]) -> list[str]:
     versions = runs.groupby("solver").solver_version.nunique()
     if several := list(versions.index[versions > 1]):
         found.append(f"Different versions of {listed(several)} are ranked as separate solvers.")
+    if any(part.runs.dropna(subset="status").memory_limit.nunique(False) > 1 for part in parts):
+        found.append(
+            "Runs with different memory limits are ranked together, since none ran short under a "
+            "smaller one."
+        )
     if any(part.runs.jobs.nunique() > 1 for part in parts):
         jobs = listed(map(str, sorted(runs.jobs.unique())))
         found.append(f"Runs were made with {jobs} jobs at once, which can change their times.")
