@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,8 +14,8 @@ from trifree.labelling.names import Names
 from trifree.tables import Table, read_table
 from trifree.tables.files import suffix
 
-Source = str | os.PathLike[str] | pd.DataFrame
-Sources = Source | Iterable[Source]
+Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
+Sources: TypeAlias = Source | Iterable[Source]
 
 _REPLIES = {
     **dict.fromkeys(["yes", "y", "1", "1.0", "true"], YES),

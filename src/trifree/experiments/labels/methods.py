@@ -1,0 +1,62 @@
+"""The strategies that are compared."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+
+from trifree.errors import InputError
+from trifree.graph import Graph
+from trifree.labelling.knowledge import Knowledge
+from trifree.labelling.pairs import edge_pairs
+from trifree.labelling.selection import heaviest_first
+from trifree.labelling.strategies import Ask, in_rounds, in_stages
+from trifree.results.result import Result
+from trifree.running.solve import solve
+from trifree.running.solvers import resolve
+
+Strategy = Callable[[Graph, Ask, int], Knowledge]
+
+BASELINE, MAXCUT, GREEDY, EXACT = "top-B", "max-cut", "greedy", "exact"
+ROUNDS, ROUNDS_WITH_RULE = "rounds", "rounds, one per camera"
+SOLVERS = {MAXCUT: "maxcut", GREEDY: "greedy", EXACT: "primal-dual"}
+TIME_LIMIT = 5.0
+LARGE, LARGE_GAP = 100_000, 1e-3  # the gap to stop at on graphs with more edges than that
+
+
+def strategies(solvers: Sequence[str]) -> dict[str, Strategy]:
+    """The paper's four, then the given solvers in two stages, and then our two."""
+    for spec in solvers:
+        resolve(spec)  # fail on a wrong name before the long work
+    return {
+        BASELINE: _top_b,
+        MAXCUT: partial(_solved, SOLVERS[MAXCUT], tenths=10),
+        GREEDY: partial(_solved, SOLVERS[GREEDY]),
+        EXACT: partial(_solved, SOLVERS[EXACT]),
+        **{f"{spec}, two stages": partial(_solved, spec) for spec in solvers},
+        ROUNDS: in_rounds,
+        ROUNDS_WITH_RULE: partial(in_rounds, one_per_camera=True),
+    }
+
+
+def first_stage(graph: Graph, budget: int, solver: str, tenths: int = 7) -> Result:
+    """Solve for that many tenths of the budget. The paper's p is 0.7."""
+    gap = LARGE_GAP if graph.edge_count > LARGE else 1e-4
+    result = solve(graph, budget * tenths // 10, solver, time_limit=TIME_LIMIT, gap=gap)
+    if result.objective is None:
+        raise InputError(f"{solver} gave no pairs to ask ({result.status}): {result.message}")
+    return result
+
+
+def both_stages(graph: Graph, ask: Ask, budget: int, first: Result) -> Knowledge:
+    return in_stages(graph, ask, edge_pairs(graph, first.edges), budget - len(first.edges))
+
+
+def _solved(solver: str, graph: Graph, ask: Ask, budget: int, tenths: int = 7) -> Knowledge:
+    first = first_stage(graph, budget, solver, tenths)
+    return both_stages(graph, ask, budget if tenths < 10 else len(first.edges), first)
+
+
+def _top_b(graph: Graph, ask: Ask, budget: int) -> Knowledge:
+    top = heaviest_first(graph, np.arange(graph.edge_count), budget)
+    return in_stages(graph, ask, edge_pairs(graph, top), 0)
