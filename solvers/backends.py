@@ -44,9 +44,7 @@ def cbc(matrix: trifree.Matrix, task: trifree.Task, **native: str) -> None:
 
 
 @trifree.backend("pulp", needs="trifree.solvers.stock.pulp_bridge", version=lambda: version("pulp"))
-def pulp(
-    matrix: trifree.Matrix, task: trifree.Task, *, solver: str = "PULP_CBC_CMD", **native: str
-) -> None:
+def pulp(matrix: trifree.Matrix, task: trifree.Task, *, solver: str, **native: str) -> None:
     """Any solver that PuLP knows, such as pulp:solver=GUROBI or pulp:solver=GLPK."""
     from .stock.pulp_bridge import solve
 

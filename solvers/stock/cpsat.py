@@ -20,6 +20,8 @@ def parameters(task: trifree.Task, native: Mapping[str, str]) -> cp_model.SatPar
     settings.catch_sigint_signal = False
     # By default, few workers leave the rows out of their LP, and the bound barely moves.
     settings.linearization_level = 2
+    # Presolve spends seconds on dominance in the budget row, and the search gains nothing by it.
+    settings.cp_model_presolve = False
     if 1 < task.run.threads < 8 and "subsolvers" not in native:
         settings.subsolvers.append("max_lp")
     for name, text in native.items():

@@ -15,7 +15,7 @@ needs_glpk = pytest.mark.skipif(not shutil.which("glpsol"), reason="GLPK is not 
 OTHERS = [
     "highs:cuts=wheels",
     "cpsat:cuts=wheels,method=cutting-plane,rows_per_round=2",
-    "pulp",
+    "pulp:solver=HiGHS",
     pytest.param("pulp:solver=GLPK", marks=needs_glpk),
     pytest.param("pulp:solver=GLPK_CMD,method=cutting-plane", marks=needs_glpk),
 ]
@@ -90,7 +90,7 @@ def test_a_wheel_with_a_long_rim_is_found():
     ("solver", "words"),
     [
         ("highs:presolve=off,mip_heuristic_effort=0.2", "HiGHS"),
-        ("cpsat:cut_level=0,cp_model_presolve=false,search_branching=lp_search", "cut_level: 0"),
+        ("cpsat:cut_level=0,cp_model_presolve=true,search_branching=lp_search", "cut_level: 0"),
         ("cbc:cutsOnOff=root,passCuts=5", "cutsOnOff changed from on to root"),
     ],
 )
@@ -113,7 +113,7 @@ def test_native_options_reach_the_solver(solver, words, caplog, capfd):
         ("cbc:passCuts=many", "passCuts"),
         ("highs:cuts=nonsense", "wheels"),
         ("pulp:solver=nonsense", "GUROBI"),
-        ("pulp:nonsense=1", "nonsense"),
+        ("pulp:solver=HiGHS,nonsense=1", "nonsense"),
     ],
 )
 def test_a_bad_option_is_an_error(option, cause, method):

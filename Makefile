@@ -1,0 +1,29 @@
+# Each target first creates .venv and installs the tested versions into it.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: report test lint asv install
+
+report: install
+	$(BIN)/trifree run quick --out results/quick
+
+test: install
+	$(BIN)/pytest --numprocesses 2
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+asv: install
+	$(BIN)/asv run
+	$(BIN)/asv publish
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "trifree needs Python 3.11 or newer: run make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@

@@ -1,0 +1,1 @@
+"""`trifree check-solver`: does a plugin keep the contract?"""
