@@ -1,5 +1,7 @@
 """Simulated annealing, by exchanges between groups that bring a promising pair together."""
 
+import random
+
 import numpy as np
 
 from trifree.arrays import Edges, Floats, Vertices
@@ -15,7 +17,7 @@ _COLD = 0.15  # the last heat, as a share of the first
 
 
 def anneal(
-    incumbent: Incumbent, promising: Columns, heat: float, moves: float, random: np.random.Generator
+    incumbent: Incumbent, promising: Columns, heat: float, moves: float, seeds: np.random.Generator
 ) -> None:
     """Heat the incumbent, and cool it over so many moves, or sooner if time is short."""
     network, run, count = incumbent.network, incumbent.run, incumbent.vertex_count
@@ -27,7 +29,7 @@ def anneal(
     while progress < 1 and seconds:
         now = heat * (1 - progress * (1 - _COLD))
         _exchange(
-            tuple(network), group, members, promising.members, now, batch, random.integers(2**31)
+            tuple(network), group, members, promising.members, now, batch, seeds.integers(2**31)
         )
         made += batch
         progress = max(made / moves, (run.seconds - start) / seconds)
@@ -54,23 +56,23 @@ def _exchange(
 ) -> None:
     """Two groups swap their vertices in some cameras. `members` has a row for each group."""
     start, head, gain, camera, cameras, _ = network
-    np.random.seed(seed)  # noqa: NPY002
+    random.seed(seed)
     moving = np.empty(cameras, np.bool_)
     for _ in range(moves):
-        column = int(np.random.random() * len(promising))
-        p, q = int(np.random.random() * cameras), int(np.random.random() * cameras)
+        column = int(random.random() * len(promising))
+        p, q = int(random.random() * cameras), int(random.random() * cameras)
         a, b = promising[column, p], promising[column, q]
         if a == len(camera) or p == q:
             continue
         one = group[a]
         # Where the tuple has nobody, try any group, which with variable persons is often empty.
-        other = group[b] if b < len(camera) else int(np.random.random() * len(members))
+        other = group[b] if b < len(camera) else int(random.random() * len(members))
         if one == other:
             continue
         moving[:] = False
-        if np.random.random() < 0.3:
+        if random.random() < 0.3:
             for r in range(cameras):
-                moving[r] = members[one, r] == promising[column, r] or np.random.random() < 0.2
+                moving[r] = members[one, r] == promising[column, r] or random.random() < 0.2
         moving[p], moving[q] = True, False
         change = 0.0
         for r in range(cameras):
@@ -79,7 +81,7 @@ def _exchange(
                     for row, to in ((one, other), (other, one)):
                         change += _pair_gain(start, head, gain, members[row, r], members[to, s])
                         change -= _pair_gain(start, head, gain, members[row, r], members[row, s])
-        if change > 0 or (change > -12 * heat and change > heat * np.log(np.random.random())):
+        if change > 0 or (change > -12 * heat and change > heat * np.log(random.random())):
             for r in range(cameras):
                 if moving[r]:
                     members[one, r], members[other, r] = members[other, r], members[one, r]

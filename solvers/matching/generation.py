@@ -13,7 +13,7 @@ from .incumbent import Incumbent
 from .pricing import best_tuples, outlooks
 
 _ROOTS_AT_ONCE = 16  # between looks at the clock
-_STEPS_PER_SECOND = 1e8  # of the search, on a slow machine
+_STEPS_PER_SECOND = 3e8  # of the search, roughly
 _REACH = 4.0  # of a price in one round, in units of the heat
 _COOLING = 0.6
 _MOST_ROUNDS = 60
@@ -40,7 +40,8 @@ def price_tuples(
     """
     network, run = incumbent.network, incumbent.run
     roots = incumbent.vertex_count // (network.camera_count if network.same_persons else 1)
-    steps = int(min(steps, _STEPS_PER_SECOND * run.seconds_left) / roots)
+    work = (np.diff(network.start)[:roots] + 1.0) ** 2
+    work = (work / work.sum() * min(steps, _STEPS_PER_SECOND * run.seconds_left)).astype(np.int64)
     members = np.full((roots, each, network.camera_count), -1, np.int32)
     profits = np.full((roots, each), np.reshape(floor, (-1, 1)))
     others = np.full(roots, np.inf)
@@ -49,7 +50,7 @@ def price_tuples(
     for first in range(0, roots, _ROOTS_AT_ONCE):
         if run.seconds_left:
             some = slice(first, first + _ROOTS_AT_ONCE)
-            others[some] = best_tuples(*terms, first, steps, members[some], profits[some])
+            others[some] = best_tuples(*terms, first, work[some], members[some], profits[some])
     best = np.maximum(others, profits.max(axis=1))
     if not network.same_persons:
         best = best.clip(0)  # a vertex need not be a root
@@ -71,12 +72,18 @@ def generate(incumbent: Incumbent, steps: float) -> Iterator[Priced]:
     price = _fair_prices(incumbent)
     heat = (incumbent.bound - incumbent.objective) / incumbent.vertex_count
     each = 5 * incumbent.problem.camera_count if same_persons else 10
-    for _ in range(_MOST_ROUNDS):
+    previous = np.inf
+    for turn in range(_MOST_ROUNDS):
         allowed = min(steps, 0.1 * _STEPS_PER_SECOND * incumbent.run.seconds_left)
         floor = -np.inf if same_persons else -2 * _REACH * heat
         priced = price_tuples(incumbent, price, floor, each, allowed)
         incumbent.prove(priced.bound)
         yield priced
+        if not priced.exact and priced.bound >= previous:  # closer prices only need more steps
+            return
+        previous = priced.bound
+        if turn == 0 and priced.exact:  # the heat must carry the prices as far as they are wrong
+            heat = max(heat, 0.5 * (priced.bound - incumbent.objective) / len(price))
         # What is left to gain by cooling is in proportion to the heat.
         if incumbent.done or heat * len(price) < 0.02 * (incumbent.bound - incumbent.objective):
             return

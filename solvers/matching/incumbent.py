@@ -21,12 +21,12 @@ class Incumbent:
         self.vertex_count = problem.graph.vertex_count
         self.objective, self.bound = -math.inf, math.inf
         self.group = assemble(problem, problem.gain)
+        self._rounding = 0.0
         self.offer(self.group)
         gains = problem.gain[independent_matches(problem) > 0]
         self._rounding = 1e-13 * np.abs(gains).sum()
         self.prove(gains.sum())
-        if not self.done:
-            self.polish(self.group)
+        self.polish(self.group)
 
     @property
     def done(self) -> bool:
@@ -43,16 +43,13 @@ class Incumbent:
     def meets(self, bound: float) -> bool:
         return is_closed(self.objective, bound, self.run.gap) or self._ties(bound)
 
-    def offer(self, group: Groups) -> float:
-        """Report groups if they are the best so far. Returns their objective."""
-        edges = matches(self.problem, group)
-        objective = self.problem.gain[edges].sum()
-        if objective > self.objective:
+    def offer(self, group: Groups) -> None:
+        """Report groups if they are the best so far."""
+        if (objective := float(Columns.of_groups(self.network, group).gain.sum())) > self.objective:
             self.objective, self.group = objective, group
-            self.run.offer(edges)
+            self.run.offer(matches(self.problem, group))
             if self._ties(self.bound):
                 self.run.prove(objective)
-        return objective
 
     def prove(self, bound: float) -> None:
         if bound < self.bound:
@@ -60,15 +57,17 @@ class Incumbent:
             self.run.prove(self.objective if self._ties(bound) else bound + self._rounding)
 
     def polish(self, group: Groups) -> None:
-        """Offer groups, and reassign one camera after another until none gains."""
-        problem, objective = self.problem, self.offer(group)
-        camera = settled = 0
-        while settled < problem.camera_count and not self.done:
-            moving = problem.camera == camera
-            group = rematch(problem, problem.gain, group, ~moving, moving)
-            before, objective = objective, self.offer(group)
-            settled = 1 if objective > before + self._rounding else settled + 1
-            camera = (camera + 1) % problem.camera_count
+        """Offer groups, and reassign each camera in turn for as long as that beats the best."""
+        problem, before = self.problem, -math.inf
+        self.offer(group)
+        while self.objective > before + self._rounding:
+            before = self.objective
+            for camera in range(problem.camera_count):
+                if self.done:
+                    return
+                moving = problem.camera == camera
+                group = rematch(problem, problem.gain, group, ~moving, moving)
+                self.offer(group)
 
     def complete(self, columns: Columns) -> None:
         """Polish disjoint columns, after matching the vertices that they leave out."""

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from trifree.arrays import Floats, Vertices
+from trifree.arrays import Edges, Floats, Vertices
 from trifree.jit import kernel
 
 from .network import NETWORK, Network, find_edge
@@ -165,24 +165,24 @@ def _search(
     return whole
 
 
-@kernel(f"f8[::1]({NETWORK}, f8[::1], f8[::1], f8[::1], i8, i8, i4[:, :, ::1], f8[:, ::1])")
+@kernel(f"f8[::1]({NETWORK}, f8[::1], f8[::1], f8[::1], i8, i8[::1], i4[:, :, ::1], f8[:, ::1])")
 def best_tuples(
     network: Network,
     price: Floats,
     share: Floats,
     outlook: Floats,
     first_root: int,
-    steps: int,
+    steps: Edges,
     members: NDArray[np.int32],
     profits: Floats,
 ) -> Floats:
     """For a range of roots, fill a row with the best tuples whose profit beats those in it.
 
-    Returns a bound on each root's other tuples, which holds even where `steps` ran out.
+    Returns a bound on each root's other tuples, which holds even where its `steps` ran out.
     """
     others = np.empty(len(profits))
     for row in range(len(profits)):
         others[row] = _search(
-            network, price, share, outlook, first_root + row, steps, members[row], profits[row]
+            network, price, share, outlook, first_root + row, steps[row], members[row], profits[row]
         )
     return others

@@ -1,7 +1,6 @@
 """The `tuples` solver."""
 
 from functools import partial
-from itertools import count
 
 import numpy as np
 
@@ -11,12 +10,12 @@ from ..stock import highs
 from .annealing import anneal
 from .baselines import independent_matches
 from .core import solve_core
-from .generation import generate, price_tuples
+from .generation import Priced, generate, price_tuples
 from .incumbent import Incumbent
 
-_STEPS = 2e8  # of one pricing, at first
+_STEPS = 6e8  # of one pricing, at first
 _MOVES_PER_VERTEX = 500
-_MOST_COLUMNS = 500_000
+_MOST_COLUMNS = 100_000
 
 
 def solve(problem: trifree.NCR, run: trifree.Run) -> None:
@@ -30,30 +29,29 @@ def _solve_over_tuples(incumbent: Incumbent) -> None:
     """Generate columns. While a gap is left, anneal and solve cores with ever more effort."""
     run, random = incumbent.run, np.random.default_rng(incumbent.run.seed)
     inconsistent = incumbent.bound
-    rounds, priced, each = 0, None, 16
-    for effort in (2.0**turn for turn in count()):
-        if incumbent.done:
-            return
-        if priced is None or not priced.exact:
-            for latest in generate(incumbent, _STEPS * effort):
-                priced = latest if priced is None or latest.bound <= priced.bound else priced
-                run.note(rounds=(rounds := rounds + 1), root_bound=incumbent.bound)
-        if incumbent.done:
-            return
-        start = run.seconds
-        # What consistency costs a vertex is about the size of the moves that matter.
-        heat = (inconsistent - incumbent.objective) / incumbent.vertex_count
-        heat *= random.uniform(0.6, 1.4)
-        moves = _MOVES_PER_VERTEX * incumbent.vertex_count * effort
-        anneal(incumbent, latest.columns.union(incumbent.columns), heat, moves, random)
-        if incumbent.done or not priced.exact:
-            continue
-        floor = priced.best - (priced.bound - incumbent.objective)
-        core = price_tuples(incumbent, priced.price, floor, each, 4 * _STEPS * effort)
-        bound = solve_core(incumbent, core.columns, max(run.seconds - start, 0.25 * effort))
-        incumbent.prove(max(bound, core.bound_of_others))
-        if incumbent.meets(bound) and 4 * each * len(floor) <= _MOST_COLUMNS:
-            each *= 4
+    history: list[Priced] = []
+    rounds, effort, each = 0, 1.0, 16
+    while not incumbent.done:
+        if not (history and history[-1].exact):
+            history = list(generate(incumbent, _STEPS * effort))
+            rounds += len(history)
+            run.note(rounds=rounds, root_bound=incumbent.bound)
+        start, exact = run.seconds, history[-1].exact
+        if not incumbent.done:
+            # What consistency costs a vertex is about the size of the moves that matter.
+            heat = (inconsistent - incumbent.objective) / incumbent.vertex_count
+            moves = _MOVES_PER_VERTEX * incumbent.vertex_count * effort * (1 if exact else 10)
+            promising = history[-1].columns.union(incumbent.columns)
+            anneal(incumbent, promising, heat * random.uniform(0.6, 1.4), moves, random)
+        if exact and not incumbent.done:
+            priced = min(history, key=lambda priced: priced.bound)
+            floor = priced.best - (priced.bound - incumbent.objective)
+            core = price_tuples(incumbent, priced.price, floor, each, 4 * _STEPS * effort)
+            bound = solve_core(incumbent, core.columns, max(run.seconds - start, 0.25 * effort))
+            incumbent.prove(max(bound, core.bound_of_others))
+            if incumbent.meets(bound) and 4 * each * len(floor) <= _MOST_COLUMNS:
+                each *= 4
+        effort *= 2
 
 
 def _solve_over_pairs(problem: trifree.NCR, run: trifree.Run) -> None:
