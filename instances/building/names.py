@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Names = NDArray[Any]
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_FLOAT_INTEGER = re.compile(r"-?(0|[1-9][0-9]{0,14})\.0+|-?[0-9]\.[0-9]{6,}e\+[0-9][0-9]")
 
 
 def as_names(values: ArrayLike) -> Names:
@@ -21,6 +22,15 @@ def as_names(values: ArrayLike) -> Names:
         names = np.char.decode(names, "utf-8")
     names = np.char.strip(names.astype(str))
     return names.astype(np.int64) if all(map(_PLAIN_INTEGER.fullmatch, names.tolist())) else names
+
+
+def without_points(texts: Names) -> Names:
+    """Undo what a column of floats does to whole numbers, so that 12.0 and 12 are one vertex."""
+    if all(map(_FLOAT_INTEGER.fullmatch, texts.tolist())):
+        numbers = as_names(texts.astype(float))
+        if numbers.dtype.kind == "i":
+            return numbers.astype(str)
+    return texts
 
 
 def counted(count: int | np.integer, noun: str) -> str:

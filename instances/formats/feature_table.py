@@ -11,7 +11,7 @@ import trifree
 from trifree.tables import Layout, Table
 
 from ..building.features import labelled_graph
-from ..building.names import as_names
+from ..building.names import as_names, without_points
 from ..building.options import VERTEX_COLUMNS, Options
 from ..building.vertices import Labels
 from .spellings import VERTICES
@@ -22,7 +22,7 @@ def feature_table_graph(table: Table, options: Options) -> trifree.Graph:
     for name in VERTEX_COLUMNS:
         if name in table and (name == "camera" or table.coded(name)[1].tolist() != [""]):
             codes, names = table.coded(name, filled=name != "image")
-            setattr(labels, name, as_names(names)[codes])
+            setattr(labels, name, as_names(without_points(names))[codes])
     features = _features(table, options.features)
     return labelled_graph(labels, lambda: features, options)
 

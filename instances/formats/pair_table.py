@@ -9,7 +9,7 @@ import trifree
 from trifree.tables import Table
 
 from ..building.edges import Listing, listed_graph
-from ..building.names import Names, as_names
+from ..building.names import Names, as_names, without_points
 from ..building.options import Options
 
 Coded = tuple[NDArray[Any], Names]  # each cell's index into the distinct names, and those names
@@ -24,7 +24,7 @@ def pair_table_graph(
         ends, names = _coded_ends(table, "u", "v")
         vertices = {"person": names}
     for name in ("identity", "image"):
-        if f"{name}_a" in table and f"{name}_b" in table and len(table):
+        if f"{name}_a" in table and f"{name}_b" in table:
             vertices |= _attribute(table, name, ends, len(vertices["person"]))
     values = np.ones(len(table)) if value is None else table.numbers(value)
     rows = table.rows
@@ -39,6 +39,7 @@ def pair_table_graph(
 def _coded_ends(table: Table, a: str, b: str, filled: bool = True) -> Coded:
     """Two columns, coded by their common names."""
     coded = [table.coded(column, filled=filled) for column in (a, b)]
+    coded = [(codes, without_points(own)) for codes, own in coded]
     names = np.union1d(coded[0][1], coded[1][1])
     ends = np.empty((2, len(table)), np.int32)
     for end, (codes, own) in zip(ends, coded, strict=True):
@@ -57,7 +58,7 @@ def _camera_vertices(table: Table) -> tuple[NDArray[Any], dict[str, Names]]:
         distinct, ends = np.flatnonzero(present), (np.cumsum(present, dtype=np.int32) - 1)[keys]
     else:
         distinct, ends = np.unique(camera * np.int64(len(persons)) + person, return_inverse=True)
-    camera, person = np.divmod(distinct, max(len(persons), 1))
+    camera, person = np.divmod(distinct, len(persons))
     return ends, {"camera": cameras[camera], "person": persons[person]}
 
 

@@ -37,6 +37,8 @@ def table_graph(source: Path | Any, options: Options) -> trifree.Graph:
             raise
         advice = ",".join(f"{column}=NAME" for column in error.missing)
         raise trifree.InputError(f"{error}; name yours with {advice}") from None
+    if not len(table):
+        raise trifree.InputError(f"{table.source}: there are no rows below the header")
     if options.decimal:
         table.decimal = "," if options.decimal == "comma" else "."
     if "camera" in table:

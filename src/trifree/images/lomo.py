@@ -8,6 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
+from threadpoolctl import threadpool_limits
 
 Pixels = NDArray[np.float32]
 
@@ -21,21 +22,22 @@ _SILTP_RADII, _SILTP_TOLERANCE = (3, 5), 0.3
 
 def describe_files(paths: list[Path]) -> list[Pixels | str]:
     """Each file's descriptor, or the reason why it has none."""
-    results: list[Pixels | str] = []
-    for path in paths:
-        try:
-            with Image.open(path) as file:
-                image = ImageOps.exif_transpose(file)
-            if image.mode.startswith("I;16"):  # `convert` would clip it to white
-                image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-            image = image.convert("RGB")
-        except Image.UnidentifiedImageError:
-            results.append("not an image")
-        except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-            results.append(str(error))
-        else:
-            results.append(lomo(image))
-    return results
+    with threadpool_limits(1):  # the products are too small to share
+        return [_describe_file(path) for path in paths]
+
+
+def _describe_file(path: Path) -> Pixels | str:
+    try:
+        with Image.open(path) as file:
+            image = ImageOps.exif_transpose(file)
+        if image.mode.startswith("I;16"):  # `convert` would clip it to white
+            image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+        image = image.convert("RGB")
+    except Image.UnidentifiedImageError:
+        return "not an image"
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+        return str(error)
+    return lomo(image)
 
 
 def lomo(image: Image.Image) -> Pixels:

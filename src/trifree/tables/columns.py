@@ -62,7 +62,11 @@ def no_columns(source: str, rows: Sequence[Sequence[str]], layouts: Sequence[Lay
         return NoColumns(f"{source}: the table is empty")
     header, layout = max(
         ((row, layout) for row in filled for layout in layouts),
-        key=lambda pair: (len(pair[1].find(pair[0])), len(pair[0]) > 1),
+        key=lambda pair: (
+            len(pair[1].find(pair[0])),
+            len(pair[0]) == len(pair[1].required) > 2,
+            len(pair[0]) > 1,
+        ),
     )
     lacking = [layout.spellings.get(column, [column])[0] for column in layout.missing(header)]
     seen = ", ".join(" ".join(cell.split())[:30] for cell in header[:12])

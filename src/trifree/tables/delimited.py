@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -37,29 +38,43 @@ def find_start(source: str, text: bytes, layouts: Sequence[Layout], delimiters: 
             seen.append(row)
             if layout := match(row, layouts):
                 return Start(layout, delimiter, row, at + 1)
+    if start := _bare_start(text, [layout for layout in layouts if layout.bare], delimiters):
+        return start
+    raise no_columns(source, seen, layouts)
+
+
+def _bare_start(text: bytes, layouts: Sequence[Layout], delimiters: str) -> Start | None:
+    """The first row of data, if only comments and titles of one cell are above it."""
     for at, splits in enumerate(_first_rows(text, delimiters)):
-        if not any(map(str.strip, splits[-1][1])) or splits[-1][1][0].startswith(("#", "%")):
+        if "".join(splits[-1][1]).startswith(("#", "%")):
             continue
         for layout, (delimiter, row) in product(layouts, splits):
-            row = _without_empty_tail(row)
-            if layout.bare and len(row) == len(layout.required) and is_number(row[-1]):
+            width = len(layout.required)
+            fits = delimiter in delimiters and len(_without_empty_tail(row)) <= width <= len(row)
+            # A first row with a bad score is still data, and gets the message that any row would.
+            if fits and (is_number(row[width - 1]) or all(map(is_number, row[:2]))):
                 return Start(layout, delimiter, layout.required, at, bare=True)
-        break
-    raise no_columns(source, seen, layouts)
+        for delimiter, row in splits:
+            if len(_without_empty_tail(row)) > 1:
+                delimiters = delimiters.replace(delimiter, "")
+    return None
 
 
 def read_cells(source: str, text: bytes, start: Start) -> pa.Table:
     """Every cell below the header as text, with a row for each row of the file."""
-    width = len(start.header)
-    lines = _lines(text)
-    if start.delimiter != " ":
-        try:
-            above = sum(len(line.encode()) for line in _lines_above(text, start))
-            return _parse(pa.py_buffer(text)[above:], start.delimiter, width, b'"' in text)
-        except pa.ArrowInvalid:
-            pass  # Arrow is fast, but takes only rows of one length
-    even = join_rows(_even_rows(source, _split(lines, start.delimiter), start))
-    return _parse(pa.py_buffer(even or b"\n"), "\t", width, quoted=True)
+    width, quoted, cells = len(start.header), b'"' in text, None
+    # Arrow is fast, but takes only rows of one length, and no blank before a quote.
+    if start.delimiter != " " and not (quoted and f'{start.delimiter} "'.encode() in text):
+        above = sum(len(line.encode()) for line in _lines_above(text, start))
+        with suppress(pa.ArrowInvalid):
+            cells = _parse(pa.py_buffer(text)[above:], start.delimiter, width, quoted)
+    if cells is None:
+        even = join_rows(_even_rows(source, _split(_lines(text), start.delimiter), start))
+        cells = _parse(pa.py_buffer(even or b"\n"), "\t", width, quoted=True)
+    last = [column[-1].as_py() for column in cells.columns] if quoted and len(cells) else []
+    if any("\n" in cell and text.endswith(cell[-20:].encode()) for cell in last):
+        raise InputError(f"{source}, row {start.rows_above + len(cells)}: a quote is never closed")
+    return cells
 
 
 def join_rows(rows: Iterable[Iterable[object]]) -> bytes:

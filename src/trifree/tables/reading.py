@@ -1,6 +1,7 @@
 """From a file or a pandas table to a `Table`."""
 
 import os
+import re
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,6 +20,8 @@ from trifree.tables.table import Table
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_TOTALS = r"(grand )?(totals?|sum|summe|gesamt|average|mean):?"
 
 
 def read_table(
@@ -43,7 +46,9 @@ def read_table(
         text, notes = read_text(path, encoding)
         table = _from_text(str(path), text, layouts, delimited.DELIMITERS)
         table.notes += notes
-    return _without_empty_rows(table)
+    table = _without_empty_rows(table)
+    _refuse_totals(table)
+    return table
 
 
 def _from_text(source: str, text: bytes, layouts: Sequence[Layout], delimiters: str) -> Table:
@@ -139,6 +144,17 @@ def _from_arrow(source: str, data: pa.Table, layouts: Sequence[Layout]) -> Table
             data = data.set_column(at, column.name, data.column(at).cast(pa.string()))
     rows = np.arange(1, len(data) + 1, dtype=np.int32)
     return Table(source, layout, header, positions(source, header, layout), data, rows)
+
+
+def _refuse_totals(table: Table) -> None:
+    """A spreadsheet's last row of sums would pass for one more person."""
+    first = table.cells(0)
+    word = str(first[-1].as_py()).strip() if len(table) else ""
+    if (
+        re.fullmatch(_TOTALS, word, re.IGNORECASE)
+        and pc.index(first, first[-1]).as_py() == len(table) - 1
+    ):
+        raise table.error(-1, f"{word!r} looks like a row of totals; delete it")
 
 
 def _without_empty_rows(table: Table) -> Table:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _SHEET_ROWS = 1_048_575
+_MANY_ROWS = 100_000
 
 
 def write_table(frame: "pd.DataFrame", path: str | os.PathLike[str]) -> None:
@@ -34,7 +35,31 @@ def _write_text(frame: "pd.DataFrame", draft: Path, delimiter: str) -> None:
         if any(defuse(text) != text for text in texts):
             frame[name] = frame[name].map(lambda c: defuse(c) if isinstance(c, str) else c)
     # Excel takes a file for UTF-8 only if it starts with a byte order mark.
-    frame.to_csv(draft, sep=delimiter, index=False, encoding="utf-8" if plain else "utf-8-sig")
+    encoding = "utf-8" if plain else "utf-8-sig"
+    if len(frame) < _MANY_ROWS:
+        frame.to_csv(draft, sep=delimiter, index=False, encoding=encoding)
+    else:
+        _write_many(frame, draft, delimiter, encoding)
+
+
+def _write_many(frame: "pd.DataFrame", draft: Path, delimiter: str, encoding: str) -> None:
+    """Arrow is several times faster than pandas, but puts quotes around all text."""
+    import pyarrow as pa
+    import pyarrow.compute
+    import pyarrow.csv
+
+    mixed = frame.select_dtypes(exclude=["number", "bool", "category"]).columns
+    table = pa.Table.from_pandas(frame.astype(dict.fromkeys(mixed, "string")), preserve_index=False)
+    for at, column in enumerate(table.schema):
+        if column.type == pa.bool_():
+            spelled = pyarrow.compute.if_else(table.column(at), "True", "False")
+            table = table.set_column(at, column.name, spelled)
+    with pa.output_stream(draft) as file:
+        file.write(
+            frame[:0].to_csv(sep=delimiter, index=False, lineterminator="\n").encode(encoding)
+        )
+        options = pyarrow.csv.WriteOptions(include_header=False, delimiter=delimiter)
+        pyarrow.csv.write_csv(table, file, options)
 
 
 def _write_workbook(frame: "pd.DataFrame", draft: Path, path: Path) -> None:
