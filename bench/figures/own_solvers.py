@@ -93,12 +93,12 @@ def speedups(spec: str, budget: str) -> tuple[Speedup, Speedup]:
     return against(full), against(full + lazy)
 
 
-def cost(spec: str, budget: str, solver: str = "primal-dual", gap: float = 1e-4) -> Cost:
+def cost(spec: str, budget: str, solver: str = "primal-dual", **limits: float) -> Cost:
     with tempfile.TemporaryDirectory() as folder:
         answer = Path(folder) / "answer.json"
         _, peak = python_cost(
             "import pathlib, trifree;"
-            f"result = trifree.solve({spec!r}, {budget!r}, {solver!r}, gap={gap}, time_limit=300);"
+            f"result = trifree.solve({spec!r}, {budget!r}, {solver!r}, **{limits});"
             f"pathlib.Path({str(answer)!r}).write_text(str([result.seconds, result.gap]))"
         )
         return Cost(*json.loads(answer.read_text()), peak)
@@ -147,7 +147,7 @@ def market() -> None:
 
 
 def large() -> None:
-    ours, base = (cost(spec, "3%", gap=1e-3) for spec in (LARGE, MARKET))
+    ours, base = (cost(spec, "3%", gap=1e-3, time_limit=600) for spec in (LARGE, MARKET))
     time, memory = ours.seconds / base.seconds, ours.peak_bytes / base.peak_bytes
     measured = f"{ours}: {time:.1f}× Market's time, {memory:.1f}× its memory"
     show("Ten times Market's edges at 3%", measured, "gap 1e-3, 12 GB")
@@ -155,7 +155,7 @@ def large() -> None:
 
 def sparse() -> None:
     for solver in HEURISTICS:
-        spent = cost(SPARSE, "50%", solver)
+        spent = cost(SPARSE, "50%", solver, time_limit=20)
         show(f"A million vertices, five million edges, at 50%: {solver}", str(spent), "2 GB")
 
 

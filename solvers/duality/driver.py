@@ -11,6 +11,7 @@ from ..search.rounds import Rounds
 from .core import core_of, size_of, solve_core
 from .relaxation import Dual, Relaxation, trivial_dual
 
+_STALL = 0.1  # one thread searches only after a round that closed less of the gap than this
 _FIRST_CORE = 32  # the round in which the core is first sized up; then each time the rounds double
 _CORE_SIZE_PER_ROUND = 16  # HiGHS takes over for good, so a larger core must wait longer
 
@@ -22,13 +23,17 @@ class Prover:
         self._ranked, self._run = incumbent.ranked, run
         self.best = trivial_dual(incumbent)
         self._reported: Dual | None = None
-        self._due = 0.01
+        self._due, self._last_look = 0.01, 0.0
+        self.consider(self.best)
 
     def consider(self, dual: Dual) -> None:
         if dual.bound < self.best.bound:
             self.best = dual
-        if self._run.seconds > self._due:  # ever more seldom, since a certificate can be large
+        # A certificate can be large, so reports come ever more seldom, until time runs short.
+        now = self._run.seconds
+        if now > self._due or self._run.seconds_left < 3 * (now - self._last_look):
             self.report()
+        self._last_look = now
 
     def report(self) -> None:
         run, best = self._run, self.best
@@ -62,7 +67,6 @@ class PrimalDual:
             return
         incumbent, rounds = self.incumbent, self._rounds
         incumbent.widen()
-        self._search(1)
         relaxation = Relaxation(incumbent)
         while not self.closed and rounds.another():
             self._round(relaxation)
@@ -83,13 +87,16 @@ class PrimalDual:
         effort = min(1 + count // 4, 16)
         advance = partial(relaxation.advance, key_for(self._run.seed, -count), count > 1)
         attempts = incumbent.attempts(self._run.threads - 1, effort)
+        before = self.prover.best.bound
         _, *solutions = self._rounds.all_of([advance, *attempts])
         self.prover.consider(relaxation.dual)
         for solution in solutions:
             incumbent.consider(solution)
-        if not self.closed and (relaxation.nearly_whole or count % 8 == 0):
+        if not self.closed and (relaxation.nearly_whole or count % 16 == 0):
             incumbent.consider(incumbent.round_off(relaxation.level.astype(float)))
-        if not self.closed and not attempts:
+        bound = self.prover.best.bound
+        stalling = before - bound < _STALL * (bound - incumbent.best.total)
+        if not self.closed and (stalling or count == 1) and not attempts:
             self._search(effort)
 
     def _hand_over(self) -> bool:

@@ -6,16 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from trifree.arrays import Floats, Vertices
+from trifree.jit import kernel
 from trifree.kernels.ranking import top_sum
 
 from ..search.incumbent import Incumbent
-from ..search.network import Bits, Network, Ranks, bits_of
+from ..search.network import Network, Ranks
 from ..search.ranked import Ranked
 from .separation import add_cliques, add_triangles
 from .sweeps import CLIQUE_LIMIT, TRIANGLE_LIMIT, Singles, settle, sweep
 
-_SMOOTHING = 0.4  # as a share of what a typical chosen edge is worth above the price
-_SWEEPS = 40
+_SMOOTHING = 0.25  # as a share of what a typical chosen edge is worth above the price
+_SWEEPS = 25
+_KEPT_SLACK = 0.05  # a row within this share of its limit is cheaper to keep than to find again
 
 
 class Priced(NamedTuple):
@@ -38,11 +40,13 @@ class Dual(NamedTuple):
         return _spread(ranked, self.reduced)
 
     def certificate(self, ranked: Ranked) -> dict[str, Vertices | Floats]:
+        triangles, multipliers = _in_vertices(ranked.u, ranked.v, *self.triangles, 3)
+        cliques, clique_multipliers = _in_vertices(ranked.u, ranked.v, *self.cliques, 5)
         return {
-            "triangles": _vertices_of(ranked, self.triangles.rows, 3),
-            "multipliers": self.triangles.multipliers,
-            "cliques": _vertices_of(ranked, self.cliques.rows, 5),
-            "clique_multipliers": self.cliques.multipliers,
+            "triangles": triangles,
+            "multipliers": multipliers,
+            "cliques": cliques,
+            "clique_multipliers": clique_multipliers,
         }
 
 
@@ -79,37 +83,35 @@ class Relaxation:
         self._reduced = np.concatenate((self.dual.reduced, net.weight[known:]))
 
     def advance(self, key: int, with_cliques: bool) -> None:
-        """Add violated rows, sweep, and drop the rows that ended with no multiplier."""
+        """Add violated rows, sweep, and drop the rows that ended slack."""
         net, budget = self._net, self._ranked.budget
         typical = net.weight[budget // 2]
         self._smoothing = smoothing = _SMOOTHING * max(typical - self.price, typical / 64)
         # Levels far outside 0..1 all act alike, and single precision could not hold them all.
         lift = np.minimum(self._reduced - self.price, 1e6 * smoothing) / smoothing
         self.level = level = lift.astype(np.float32) + self._centre
-        triangles = self._extended(
-            self.dual.triangles, add_triangles, bits_of(net, level > 0.5), key
-        )
-        fractional = bits_of(net, (level > 0.1) & (level < 1)) if with_cliques else None
-        cliques = self._extended(self.dual.cliques, add_cliques, fractional, key)
+        triangles = self._extended(self.dual.triangles, add_triangles, key)
+        cliques = self._extended(self.dual.cliques, add_cliques if with_cliques else None, key)
         headroom = (self.price - net.floor) / smoothing
         headroom = sweep(level, self._centre, *triangles, *cliques, budget, headroom, _SWEEPS)
         self.price = net.floor + headroom * smoothing
         self._reduced = reduced = net.weight.copy()
+        near = 1 - _KEPT_SLACK
         self.dual = self._dual(
-            Priced(*settle(*triangles, smoothing, reduced)),
-            Priced(*settle(*cliques, smoothing, reduced)),
+            Priced(*settle(*triangles, self._centre, TRIANGLE_LIMIT * near, smoothing, reduced)),
+            Priced(*settle(*cliques, self._centre, CLIQUE_LIMIT * near, smoothing, reduced)),
         )
 
     def _extended(
-        self, priced: Priced, add: Callable[..., int], among: Bits | None, key: int
+        self, priced: Priced, add: Callable[..., int] | None, key: int
     ) -> tuple[Ranks, Singles]:
         """A copy of the rows with new ones after them, and the multipliers in units of ε."""
         count, width = priced.rows.shape
-        room = count if among is None else count + 2 * len(self.level)
+        room = count if add is None else count + 2 * len(self.level)
         rows, dual = np.empty((room, width), np.int32), np.zeros(room, np.float32)
         rows[:count], dual[:count] = priced.rows, priced.multipliers / self._smoothing
-        if among is not None:
-            count = add(self._net, among, self.level, rows, dual, count, key)
+        if add is not None:
+            count = add(self._net, self.level, rows, dual, count, key)
         return rows[:count], dual[:count]
 
     def _dual(self, triangles: Priced, cliques: Priced) -> Dual:
@@ -133,8 +135,17 @@ def _spread(ranked: Ranked, reduced: Floats) -> Floats:
     return everywhere
 
 
-def _vertices_of(ranked: Ranked, rows: Ranks, size: int) -> Vertices:
-    """A row's first edge has two of its vertices, and later edges join the others to its `u`."""
-    spokes = rows[:, [later * (later - 1) // 2 for later in range(1, size)]]
-    hub = ranked.u[rows[:, :1]]
-    return np.concatenate((hub, ranked.u[spokes] + ranked.v[spokes] - hub), axis=1)
+@kernel("Tuple((i4[:, ::1], f8[::1]))(i4[::1], i4[::1], i4[:, ::1], f8[::1], i8)")
+def _in_vertices(
+    u: Vertices, v: Vertices, rows: Ranks, multipliers: Floats, size: int
+) -> tuple[Vertices, Floats]:
+    """The rows with a multiplier, each as the `u` of its first edge and that vertex's neighbours."""
+    vertices, used, count = np.empty((len(rows), size), np.int32), np.empty(len(rows)), 0
+    for row in range(len(rows)):
+        hub = vertices[count, 0] = u[rows[row, 0]]
+        for later in range(1, size):
+            spoke = rows[row, later * (later - 1) // 2]
+            vertices[count, later] = u[spoke] + v[spoke] - hub
+        used[count] = multipliers[row]
+        count += multipliers[row] > 0
+    return vertices[:count], used[:count]

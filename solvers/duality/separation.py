@@ -1,15 +1,15 @@
 """Finding violated rows. Each is projected on at once, so that it is not found again."""
 
 import numpy as np
-from numba import f4, i4, i8, u8
+from numba import f4, i4, i8
 
 from trifree.jit import kernel
 
 from ..search.chance import draw
-from ..search.network import INLINE, NETWORK, Bits, Network, Ranks, find, wedges
+from ..search.network import INLINE, NETWORK, Bits, Network, Ranks, bits_between, find, wedges
 from .sweeps import CLIQUE_LIMIT, TRIANGLE_LIMIT, Singles, clipped, project
 
-_SIGNATURE = i8(NETWORK, u8[::1], f4[::1], i4[:, ::1], f4[::1], i8, i8)
+_SIGNATURE = i8(NETWORK, f4[::1], i4[:, ::1], f4[::1], i8, i8)
 _VIOLATED = 1e-3
 _SAMPLE = 32  # of an edge's triangles
 _PER_EDGE = 4
@@ -26,17 +26,24 @@ def _largest(values: Singles, count: int) -> int:
 
 @kernel(_SIGNATURE)
 def add_triangles(
-    net: Network, high: Bits, level: Singles, rows: Ranks, dual: Singles, count: int, key: int
+    net: Network, level: Singles, rows: Ranks, dual: Singles, count: int, key: int
 ) -> int:
     """Append rows after the first `count`, while there is room, and return the new count.
 
-    The two larger values of a violated triangle are over 1/2, and `high` holds such edges.
+    A violated triangle's largest value is over 2/3, and its second is over 1/2. Which end of the
+    weakest edge is tried for the largest is left to chance.
     """
+    largest, second_largest = (
+        bits_between(net, level, 2 / 3, np.inf),
+        bits_between(net, level, 0.5, np.inf),
+    )
     found, firmness = np.empty((_SAMPLE, 2), np.int32), np.empty(_SAMPLE, np.float32)
     for edge in range(len(level)):
         if level[edge] <= _VIOLATED:
             continue
-        options = wedges(net, high, high, net.u[edge], net.v[edge], draw(key + edge), found)
+        turn = draw(key + edge)
+        at_u, at_v = (largest, second_largest) if turn & 1 else (second_largest, largest)
+        options = wedges(net, at_u, at_v, net.u[edge], net.v[edge], turn, found)
         for place in range(options):
             firmness[place] = min(level[found[place, 0]], level[found[place, 1]])
         for _ in range(min(options, _PER_EDGE)):
@@ -83,17 +90,19 @@ def _grow(
 
 @kernel(_SIGNATURE)
 def add_cliques(
-    net: Network, fractional: Bits, level: Singles, rows: Ranks, dual: Singles, count: int, key: int
+    net: Network, level: Singles, rows: Ranks, dual: Singles, count: int, key: int
 ) -> int:
-    """The same for cliques of five vertices, grown greedily from each fractional edge.
+    """The same for cliques of five vertices, each grown greedily from an edge.
 
-    Where the triangles hold, a clique with an edge at 0 or 1 holds too.
+    Where the triangles hold, a violated clique has no edge at 0 or 1, and seldom one near 0. It
+    has one over 6/10.
     """
+    fractional = bits_between(net, level, 0.3, 1.0)
     found = np.empty((2 * _SAMPLE, 2), np.int32)
     vertices, pull = np.empty(len(found), np.int32), np.empty(len(found), np.float32)
     clique = np.empty(5, np.int32)
     for edge in range(len(level)):
-        if not 0.3 < level[edge] < 1 or count == len(rows):
+        if not 0.6 < level[edge] < 1 or count == len(rows):
             continue
         a, b = clique[0], clique[1] = net.u[edge], net.v[edge]
         options = wedges(net, fractional, fractional, a, b, draw(key + edge), found)
@@ -101,14 +110,12 @@ def add_cliques(
             first, second = found[place, 0], found[place, 1]
             vertices[place] = net.u[first] + net.v[first] - a
             pull[place] = clipped(level[first]) + clipped(level[second])
-        total = level[edge] + _grow(
-            net, fractional, level, clique, vertices, pull, options, key - edge
-        )
-        if total > CLIQUE_LIMIT + 10 * _VIOLATED:
+        grown = _grow(net, fractional, level, clique, vertices, pull, options, key - edge)
+        if level[edge] + grown > CLIQUE_LIMIT + 10 * _VIOLATED:
             place = 0
-            for later in range(5):  # the order that `vertices_of` relies on
+            for later in range(5):  # the order that the certificate relies on
                 for earlier in range(later):
-                    rows[count, place] = find(net, fractional, clique[earlier], clique[later])
+                    rows[count, place] = find(net, net.present, clique[earlier], clique[later])
                     place += 1
             project(level, rows, dual, count, 10, CLIQUE_LIMIT)
             count += 1

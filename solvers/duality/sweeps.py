@@ -71,12 +71,20 @@ def sweep(
     return headroom
 
 
-@kernel("Tuple((i4[:, ::1], f8[::1]))(i4[:, ::1], f4[::1], f8, f8[::1])")
-def settle(rows: Ranks, dual: Singles, smoothing: float, reduced: Floats) -> tuple[Ranks, Floats]:
-    """The rows in use, with their multipliers, which are taken off `reduced` in full precision."""
+@kernel("Tuple((i4[:, ::1], f8[::1]))(i4[:, ::1], f4[::1], f4[::1], f8, f8, f8[::1])")
+def settle(
+    rows: Ranks, dual: Singles, point: Singles, near: float, smoothing: float, reduced: Floats
+) -> tuple[Ranks, Floats]:
+    """Take the multipliers off `reduced` in full precision, and return the rows worth keeping.
+
+    Those have a multiplier, or a sum at the point that is over `near`.
+    """
     multipliers, count = np.empty(len(rows)), 0
     for row in range(len(rows)):
-        if dual[row] > 0:
+        total = 0.0
+        for place in range(rows.shape[1]):
+            total += point[rows[row, place]]
+        if dual[row] > 0 or total > near:
             multipliers[count] = dual[row] * smoothing
             for place in range(rows.shape[1]):
                 rows[count, place] = rows[row, place]

@@ -34,7 +34,7 @@ def best_cut(ranked: Ranked) -> Cut:
 
 
 def _cameras(ranked: Ranked) -> Vertices:
-    """The graph's cameras, or a colouring of its B heaviest edges where that is sure to be fewer."""
+    """The graph's cameras, or a colouring of its B heaviest edges if that has fewer colours."""
     graph, budget = ranked.graph, ranked.budget
     camera = graph.camera_index
     most_colours = (2 * budget) ** 0.5 + 1  # any two colours of a greedy colouring share an edge

@@ -27,7 +27,7 @@ class _State(NamedTuple):
 
 @kernel(**LEAN)
 def _flip(net: Network, state: _State, edge: int, freed: int) -> int:
-    """Add or drop an edge. `freed` is the length of the list of freed edges, and so is the result."""
+    """Add or drop an edge. Take and return the length of the list of freed edges."""
     change = -1 if state.chosen[edge] else 1
     state.chosen[edge] = change > 0
     toggle(net, state.bits, edge)

@@ -20,6 +20,7 @@ from .ranked import Ranked
 from .vertex_moves import anneal_cut
 
 _DESCENT = np.zeros(4)
+_LONGEST_ATTEMPT = 2_000_000  # effort × edges, so that a large graph still reports often
 _WORK_PER_SWEEP = 200  # for each edge; only graphs with hubs get this far
 
 
@@ -70,10 +71,11 @@ class Incumbent:
 
     def attempts(self, count: int, effort: int) -> list[Callable[[], Solution]]:
         """The next few attempts, each with random numbers of its own."""
+        effort = min(effort, 1 + _LONGEST_ATTEMPT // len(self.net.weight))
         return [partial(self._attempt, next(self._numbers), effort) for _ in range(count)]
 
     def _attempt(self, number: int, effort: int) -> Solution:
-        """Anneal the best cut, a cut from scratch or the best solution, in turn."""
+        """Anneal the best cut and the best solution in turn, and the cut hotter every other time."""
         key = key_for(self.run.seed, number)
         if number % 2:
             return self._reheat(effort, key)

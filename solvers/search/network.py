@@ -8,7 +8,7 @@ the edges on a sparse graph too. A set of edges is an array of `Bits` in the lay
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import b1, f8, i4, i8, u8
+from numba import f8, i4, i8, u8
 from numba.types import NamedTuple as NamedTupleType
 from numba.types import Tuple
 from numpy.typing import NDArray
@@ -138,14 +138,16 @@ def toggle(net: Network, bits: Bits, edge: int) -> None:
     bits[_block(net, b, a >> 6)] ^= _bit(a)
 
 
-@kernel(u8[::1](NETWORK, b1[::1]))
-def bits_of(net: Network, mask: Mask) -> Bits:
+@kernel()
+def bits_between(net: Network, values: NDArray[np.float32], low: float, high: float) -> Bits:
+    """The edges whose values lie strictly between the two."""
     bits = np.zeros(len(net.present), np.uint64)
     for block in range(len(bits)):
         rest, arc = net.present[block], net.first_arc[block]
         while rest:
             bit = rest & ~(rest - np.uint64(1))
-            bits[block] |= bit * np.uint64(mask[net.edge[arc]])
+            value = values[np.uint32(net.edge[arc])]
+            bits[block] |= bit * np.uint64((low < value) & (value < high))
             rest, arc = rest ^ bit, arc + 1
     return bits
 
