@@ -25,7 +25,7 @@ def solve(matrix: trifree.Matrix, task: trifree.Task, name: str, native: Mapping
     if finished or task.integer:
         task.offer(point)
     if finished:
-        cost = matrix.cost @ point
+        cost = float(matrix.cost @ point)
         task.prove(cost + gap * abs(cost) if task.integer else cost)
 
 

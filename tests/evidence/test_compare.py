@@ -56,7 +56,7 @@ def test_folders_with_nothing_in_common_are_refused():
 def test_a_worse_heuristic_exits_with_1(tmp_path):
     for folder, count in (("old", 4), ("new", 2)):
         (tmp_path / "star.py").write_text(
-            f"import trifree\ntrifree.solver('star')(lambda problem, run: run.offer(range({count})))"
+            f"import trifree\ntrifree.solver('star')(lambda _, run: run.offer(range({count})))"
         )
         command = "run --plugin star.py --solver star --instance complete --budget 9 --out"
         assert cli(*command.split(), folder, cwd=tmp_path).returncode == 0

@@ -54,10 +54,10 @@ def test_an_edited_record_fails(folder):
         ({"selected": 3}, "selected 3"),
         ({"status": "optimal"}, "claims optimality"),
         ({"budget": 2}, "more than the budget"),
-        ({"edges": np.arange(28)}, "triangle"),
+        ({"edges": np.arange(20)}, "triangle"),
         ({"solution": None}, "none is stored"),
         ({"content_hash": "0"}, "no longer the graph"),
-        ({"bound": 7.0, "gap": 0.0}, "refuted by highs"),
+        ({"bound": 12.0, "gap": 0.0}, "refuted by cbc"),
     ],
 )
 def test_a_false_claim_fails_despite_its_checksum(folder, fields, cause):

@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from trifree.cli.options import Budget, Instance, Plugins, ProblemSpec, load_instance
+from trifree.errors import InputError
 
 
 def command(
@@ -22,6 +23,8 @@ def command(
     graph = load_instance(instance)
     if out.suffix.lower() in MODEL_SUFFIXES:
         write_model(pose(problem, graph, budget), out)
+    elif budget is not None or problem != "triangle-free":
+        raise InputError(f"{out}: a model's file ends in .mps or .lp, and a graph takes no budget")
     else:
         from trifree.tables.graphs import write_graph
 

@@ -39,7 +39,7 @@ def heaviest_triangles(graph: Graph, value: Floats, above: float, limit: int) ->
         if len(best) > limit:
             totals = value[best].sum(axis=1)
             # Ties are spread over the graph, or they would all come from its first few vertices.
-            scatter = (best @ [0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D] & 0xFFFFFF) * 2.0**-54
+            scatter = best @ [0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D] % 2**24 * 2.0**-54
             kept = np.argpartition(-totals - scatter, limit)[:limit]
             best, floor[0] = best[kept], max(above, totals[kept].min(initial=np.inf) - 1e-9)
     return edges[best]

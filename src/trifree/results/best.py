@@ -20,7 +20,7 @@ def best_known() -> dict[Case, Record]:
 
 
 def best_per_case(records: Iterable[Record]) -> dict[Case, Record]:
-    """For each case, the record of the heaviest checked solution, with the lowest bound on a tie."""
+    """For each case, the record of the heaviest solution, with the lowest bound on a tie."""
     solved = [record for record in records if record.objective is not None]
     solved.sort(key=lambda record: (record.objective, -record.bound))
     return {record.case: record for record in solved}

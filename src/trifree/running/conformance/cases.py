@@ -64,8 +64,8 @@ def known_cases(name: str) -> Iterator[Case]:
     for title, graph, budget in tiny_graphs():
         if problem := posed(name, graph, budget):
             yield Case(title, problem, float(solutions(problem)[1].max()))
-    for spec, budget, optimum in _THEOREMS.get(name, ()):
-        yield Case(f"{spec} at {budget}", pose(name, load_quietly(spec), budget), optimum)
+    for spec, share, optimum in _THEOREMS.get(name, ()):
+        yield Case(f"{spec} at {share}", pose(name, load_quietly(spec), share), optimum)
 
 
 _THEOREMS = {
