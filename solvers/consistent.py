@@ -38,6 +38,6 @@ def pairwise(problem: trifree.NCR, run: trifree.Run) -> None:
     from .matching.baselines import independent_matches
 
     x = independent_matches(problem)
-    run.prove(problem.gain @ x)
+    run.prove(float(problem.gain @ x))
     run.note(broken_loops=len(problem.separate(x, problem.row_count())))
     run.offer(problem.repair(x))

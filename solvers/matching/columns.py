@@ -40,7 +40,7 @@ class Columns:
     def __len__(self) -> int:
         return len(self.gain)
 
-    def __getitem__(self, which: NDArray[np.generic] | slice) -> "Columns":
+    def __getitem__(self, which: NDArray[np.intp] | NDArray[np.bool_]) -> "Columns":
         return Columns(self.members[which], self.gain[which])
 
     def union(self, *others: "Columns") -> "Columns":

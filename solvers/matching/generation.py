@@ -101,4 +101,4 @@ def _fair_prices(incumbent: Incumbent) -> Floats:
     graph, edges = incumbent.problem.graph, matches(incumbent.problem, incumbent.group)
     halves = np.tile(incumbent.problem.gain[edges] / 2, 2)
     ends = np.concatenate((graph.u[edges], graph.v[edges]))
-    return np.bincount(ends, halves, minlength=graph.vertex_count + 1)
+    return np.bincount(ends, halves, minlength=graph.vertex_count + 1).astype(np.float64)

@@ -60,7 +60,7 @@ def _solve_over_pairs(problem: trifree.NCR, run: trifree.Run) -> None:
     from trifree.mip.search import Search
 
     x = independent_matches(problem)
-    run.prove(problem.gain @ x)
+    run.prove(float(problem.gain @ x))
     run.offer(problem.repair(x))
     matrix = compile_model(problem.model(rows=problem.separate(x, len(x))))
     search = Search(problem, run, partial(highs.solve, native={}), matrix)

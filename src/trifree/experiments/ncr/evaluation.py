@@ -101,9 +101,9 @@ def _curves(problem: NCR, edges: Edges) -> dict[str, Floats]:
 def _sweep_k(evaluation: Evaluation, graphs: list[Graph]) -> None:
     scores = np.concatenate([graph.weight for graph in graphs])
     paper = parse_spec(evaluation.spec).name in published.INSTANCES
-    ends = published.K_RANGE if paper or not len(scores) else (scores.min(), scores.max())
+    low, high = published.K_RANGE if paper or not len(scores) else (scores.min(), scores.max())
     rows = []
-    for k in (float(f"{k:.6g}") for k in np.linspace(*ends, _K_VALUES)):
+    for k in (float(f"{k:.6g}") for k in np.linspace(low, high, _K_VALUES)):
         for graph in graphs:
             problem, result = NCR(graph, k), _solve(evaluation, graph, k, _SECONDS / _K_VALUES)
             rows.append((k, accuracy(problem, result.edges), accuracy(problem, _alone(problem))))
