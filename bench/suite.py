@@ -72,7 +72,7 @@ class Suite:
 
     def track_ratio_shortfall(self, *_: object) -> float:
         """1 − ratio, since asv takes a rise for a regression."""
-        return 1 - self._median("ratio")
+        return round(1 - self._median("ratio"), 9)
 
     track_seconds.unit = "seconds"
     track_peak_memory.unit = "bytes"
