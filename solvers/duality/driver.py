@@ -12,8 +12,10 @@ from .core import core_of, size_of, solve_core
 from .relaxation import Dual, Relaxation, trivial_dual
 
 _STALL = 0.1  # one thread searches only after a round that closed less of the gap than this
-_FIRST_CORE = 32  # the round in which the core is first sized up; then each time the rounds double
-_CORE_SIZE_PER_ROUND = 16  # HiGHS takes over for good, so a larger core must wait longer
+_FIRST_CORE = 8  # the round in which the core is first sized up; then each time the rounds double
+# HiGHS takes over for good, and its time grows faster than the core. So a core of this size may go
+# after one round, and one of twice the size after four.
+_CORE_SIZE = 1000
 
 
 class Prover:
@@ -103,7 +105,7 @@ class PrimalDual:
         """Let HiGHS finish, if few enough edges are undecided."""
         incumbent, dual = self.incumbent, self.prover.best
         core = core_of(incumbent, dual, incumbent.best.total * (1 + 0.99 * self._run.gap))
-        if size_of(incumbent.ranked.graph, core) > _CORE_SIZE_PER_ROUND * self._rounds.count:
+        if size_of(incumbent.ranked.graph, core) > _CORE_SIZE * self._rounds.count**0.5:
             return False
         self.prover.report()
         solve_core(incumbent, dual, core, self._run)

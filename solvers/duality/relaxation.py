@@ -1,5 +1,6 @@
 """The linear relaxation, solved by rows that come and go, and the bound that it proves."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from ..search.ranked import Ranked
 from .separation import add_cliques, add_triangles
 from .sweeps import CLIQUE_LIMIT, TRIANGLE_LIMIT, Singles, settle, sweep
 
-_SMOOTHING = 0.25  # as a share of what a typical chosen edge is worth above the price
+_SMOOTHING = 0.25  # as a share of what the B heaviest edges are worth on average
 _SWEEPS = 25
 _KEPT_SLACK = 0.05  # a row within this share of its limit is cheaper to keep than to find again
 
@@ -60,6 +61,7 @@ class Relaxation:
 
     def __init__(self, incumbent: Incumbent) -> None:
         self._ranked = incumbent.ranked
+        self._mean_weight = incumbent.top / incumbent.budget
         self.dual = trivial_dual(incumbent)
         self.price = incumbent.price(incumbent.best.ranks)
         self._centre = self.level = np.zeros(0, np.float32)
@@ -85,10 +87,9 @@ class Relaxation:
     def advance(self, key: int, with_cliques: bool) -> None:
         """Add violated rows, sweep, and drop the rows that ended slack."""
         net, budget = self._net, self._ranked.budget
-        typical = net.weight[budget // 2]
-        self._smoothing = smoothing = _SMOOTHING * max(typical - self.price, typical / 64)
-        # Levels far outside 0..1 all act alike, and single precision could not hold them all.
-        lift = np.minimum(self._reduced - self.price, 1e6 * smoothing) / smoothing
+        worth = max(self._mean_weight - self.price, self._mean_weight / 64)  # equal weights give 0
+        self._smoothing = smoothing = max(_SMOOTHING * worth, math.ulp(0))
+        lift = (self._reduced - self.price) / smoothing
         self.level = level = lift.astype(np.float32) + self._centre
         triangles = self._extended(self.dual.triangles, add_triangles, key)
         cliques = self._extended(self.dual.cliques, add_cliques if with_cliques else None, key)
@@ -139,7 +140,7 @@ def _spread(ranked: Ranked, reduced: Floats) -> Floats:
 def _in_vertices(
     u: Vertices, v: Vertices, rows: Ranks, multipliers: Floats, size: int
 ) -> tuple[Vertices, Floats]:
-    """The rows with a multiplier, each as the `u` of its first edge and that vertex's neighbours."""
+    """The rows with a multiplier, each as its first edge's `u` and that vertex's neighbours."""
     vertices, used, count = np.empty((len(rows), size), np.int32), np.empty(len(rows)), 0
     for row in range(len(rows)):
         hub = vertices[count, 0] = u[rows[row, 0]]

@@ -75,7 +75,7 @@ class Incumbent:
         return [partial(self._attempt, next(self._numbers), effort) for _ in range(count)]
 
     def _attempt(self, number: int, effort: int) -> Solution:
-        """Anneal the best cut and the best solution in turn, and the cut hotter every other time."""
+        """Anneal the best cut and the best solution in turn. Every other cut starts hotter."""
         key = key_for(self.run.seed, number)
         if number % 2:
             return self._reheat(effort, key)
