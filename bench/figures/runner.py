@@ -28,9 +28,11 @@ def overhead(folder: Path, runs: int) -> None:
     suite = choose_suite(None, options)
     with contextlib.redirect_stderr(io.StringIO()):
         fresh = best_seconds(lambda: run_suite(suite, folder), repeats=1)
-        resumed = best_seconds(lambda: run_suite(suite, folder), repeats=1)
+        start = time.perf_counter()
+        reused = run_suite(suite, folder).reused
+        resumed = time.perf_counter() - start
     show(f"{runs:,} tiny runs, start-up included", f"{fresh / runs:.4f} s a run", "≤ 0.1 s")
-    show(f"The same {runs:,}, all reused", f"{resumed:.1f} s")
+    show(f"The same again, with {reused:,} reused", f"{resumed:.1f} s")
 
 
 def hung_solver(folder: Path) -> None:

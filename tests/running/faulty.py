@@ -69,8 +69,9 @@ def faulty(problem, run, *, fault: str, mark: str = ""):
             time.sleep(run.seconds_left + 0.02)
             run.offer([0, 1, 2])
             run.prove(3.0)
-        case "slow":
+        case "slow-failure":
             time.sleep(0.5)
+            sys.exit(3)
         case "tamper":
             problem.graph.weight[:] = 100
             run.offer([0, 1])

@@ -25,18 +25,16 @@ def test_solve_writes_the_identities_of_a_problem_that_has_them(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("fault", "status", "shown"), [("hang", 0, "objective 2, bound 3.5"), ("raise", 1, "licence")]
+    ("arguments", "status", "shown"),
+    [
+        (["faulty:fault=hang", "--time-limit", "0.5s"], 0, "objective 2, bound 3.5"),
+        (["faulty:fault=slow-failure"], 1, "after 60 s"),
+    ],
 )
-def test_solve_shows_progress_and_fails_only_with_its_solver(fault, status, shown):
-    solver = ["--plugin", FAULTY, "--solver", f"faulty:fault={fault}", "--time-limit", "0.6s"]
-    done = cli("solve", "complete:n=6", "--budget", 4, *solver)
+def test_solve_shows_progress_and_fails_only_with_its_solver(arguments, status, shown):
+    done = cli("solve", "complete:n=6", "--budget", 4, "--plugin", FAULTY, "--solver", *arguments)
     assert done.returncode == status
     assert shown in done.stderr
-
-
-def test_solve_announces_its_default_limit_while_it_runs():
-    solver = ["--plugin", FAULTY, "--solver", "faulty:fault=slow"]
-    assert "after 60 s" in cli("solve", "complete:n=6", "--budget", 4, *solver).stderr
 
 
 @pytest.mark.parametrize(

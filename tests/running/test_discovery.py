@@ -3,6 +3,7 @@ import pytest
 import trifree
 from trifree.plugins import discovery
 from trifree.plugins.discovery import BROKEN, find, load_file, plugins
+from trifree.plugins.sources import local_sources
 
 ALL_KINDS = """
 import trifree
@@ -46,3 +47,9 @@ def test_a_clash_of_names_is_an_error_that_names_both_places(tmp_path, name):
     (tmp_path / "clash.py").write_text(f"import trifree\ntrifree.solver({name!r})(lambda p, r: 0)")
     with pytest.raises(trifree.InputError, match=r"twice: in trifree\.solvers.*clash\.py"):
         load_file(tmp_path / "clash.py")
+
+
+def test_a_solvers_sources_reach_its_kernels_and_not_the_rest_of_the_harness():
+    names = local_sources([find("greedy", "solver").module], packages=["trifree"])
+    assert {"trifree.kernels.greedy", "trifree.kernels.bitsets"} <= names.keys()
+    assert not [name for name in names if name.startswith(("trifree.running", "numpy"))]

@@ -39,15 +39,16 @@ def command(
 
     from trifree.running.single import Outputs, solve_task, summary
     from trifree.running.solve import DEFAULT_TIME_LIMIT, parse_settings
-    from trifree.running.task import Task
+    from trifree.running.task import Lost, Task
 
     notice = f"Stopping after {DEFAULT_TIME_LIMIT:g} s at the latest; --time-limit changes that."
     limit = DEFAULT_TIME_LIMIT if time_limit is None else time_limit
     settings = parse_settings(limit, memory_limit, gap, seed, threads)
-    record, success = solve_task(
-        Task(instance, budget, solver, settings, problem),
-        Outputs(out, certificate, identities),
-        notice if time_limit is None else "",
-    )
+    task = Task(instance, budget, solver, settings, problem)
+    outputs = Outputs(out, certificate, identities)
+    try:
+        record, success = solve_task(task, outputs, notice if time_limit is None else "")
+    except Lost as loss:
+        raise SystemExit(f"trifree: {loss}") from None
     print(msgspec.json.encode(record).decode() if json else summary(record))
     raise typer.Exit(0 if success else 1)

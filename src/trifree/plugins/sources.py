@@ -91,10 +91,11 @@ def _imports(file: Path, package: str, _stamp: object) -> list[str]:
 
 
 def _imported_names(tree: ast.AST) -> Iterator[str]:
-    for node in ast.walk(tree):
-        match node:
+    pending = [tree]
+    while pending:
+        match node := pending.pop():
             case ast.If(test=ast.Name(id="TYPE_CHECKING")):
-                node.body = []
+                pending += node.orelse
             case ast.Import(names=names):
                 yield from (alias.name for alias in names)
             case ast.ImportFrom(module=module, names=names, level=level):
@@ -106,3 +107,5 @@ def _imported_names(tree: ast.AST) -> Iterator[str]:
                 args=[ast.Constant(value=str(name)), *_],
             ):
                 yield name
+            case _:
+                pending += ast.iter_child_nodes(node)

@@ -5,12 +5,12 @@ import re
 import socket
 from pathlib import Path
 
-from trifree.errors import InputError
 from trifree.graph import Graph
 from trifree.plugins.discovery import load_file
 from trifree.plugins.loading import load_quietly
 from trifree.results.record import Record
 from trifree.specs import parse_spec
+from trifree.tables.files import MissingData
 
 _FOLDERS = re.compile(r"""(?<![\w.~/)\]*<])(?:/|[A-Z]:\\)(?:[\w.@+~-]+[/\\])+(?=[\w.-])""")
 
@@ -23,7 +23,7 @@ def scrub(text: str) -> str:
             start = rf"(?<![\w.-]){re.escape(str(folder))}"
             text = re.sub(rf"{start}[/\\]", short.replace("\\", r"\\"), text)
             text = re.sub(rf"{start}(?![\w.-])", short[:1] or ".", text)
-    host = socket.gethostname()
+    host = socket.gethostname() or "localhost"
     names = "|".join(map(re.escape, (host, host.partition(".")[0])))
     return re.sub(rf"(?<![\w-])({names})(?![\w-])", "HOST", _FOLDERS.sub("", text))
 
@@ -55,7 +55,7 @@ def find_file(name: str, folder: Path) -> Path:
     for root in (folder, Path(), Path(os.environ.get("TRIFREE_DATA", ""))):
         if (file := root / Path(name).expanduser()).is_file():
             return file
-    raise InputError(f"{name}: no such file in {folder}, in the working folder or in TRIFREE_DATA")
+    raise MissingData(f"{name}: no such file in {folder}, in the working folder or in TRIFREE_DATA")
 
 
 def load_instance(folder: Path, record: Record) -> Graph:

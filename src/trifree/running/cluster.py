@@ -1,5 +1,6 @@
 """Runs on Dask distributed. Each Dask thread drives a slot, so limits hold as they do locally."""
 
+import logging
 import pickle
 import tempfile
 import threading
@@ -24,7 +25,7 @@ from trifree.running.task import Lost, Order, Standing
 try:
     import distributed
 except ImportError as error:
-    raise InputError("--scheduler needs Dask: pip install 'trifree[cluster]'") from error
+    raise InputError("--scheduler needs Dask: pip install '.[cluster]' in the checkout") from error
 
 Bundle = dict[str, bytes]  # a plugin file and then the local modules that it imports, by path
 _IDLE_SECONDS = 3.0
@@ -42,19 +43,18 @@ class ClusterPool:
         self._bundles = {file: _bundle(file) for file in FILES}
         self._graph: tuple[Graph | None, Any] = None, None
         self._running: set[Any] = set()
-        self._workers: dict[str, Any] = {}
+        self._threads: dict[str, int] = {}
         self._counted = -1.0
-        if not self._client.nthreads():
+        if not self._workers():
             tell("Waiting for a Dask worker to join.")
 
     @property
     def width(self) -> int:
-        if time.monotonic() > self._counted + 1:
-            self._workers, self._counted = self._client.nthreads(), time.monotonic()
-        return 2 * sum(self._workers.values()) + 2
+        return 2 * sum(self._workers().values()) + 2
 
     def submit(self, order: Order, graph: Graph) -> Future[Any]:
         client = self._client
+        hosts = Counter(map(distributed.comm.get_address_host, self._workers()))
         if graph is not self._graph[0]:
             with warnings.catch_warnings():
                 # Dask would rather scatter it, but scattered data is lost with its worker.
@@ -62,7 +62,6 @@ class ClusterPool:
                 self._graph = graph, client.submit(pickle.loads, pickle.dumps(graph), pure=False)
         bundles = [self._bundles[file] for file in order.plugin_files]
         request = pickle.dumps((self._session, replace(order, plugin_files=()), bundles))
-        hosts = Counter(map(distributed.comm.get_address_host, self._workers))
         remote = client.submit(run_remotely, request, self._graph[1], dict(hosts), pure=False)
         local: Future[Any] = Future()
         self._running.add(remote)
@@ -70,7 +69,17 @@ class ClusterPool:
         return local
 
     def close(self) -> None:
+        # Closing in mid-reconnection logs a traceback that tells the user nothing.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         self._client.close()
+
+    def _workers(self) -> dict[str, int]:
+        """Each worker's threads, at most a second ago."""
+        if self._client.status != "running":
+            raise InputError("the Dask scheduler has gone; the same command goes on from here")
+        if time.monotonic() > self._counted + 1:
+            self._threads, self._counted = self._client.nthreads(), time.monotonic()
+        return self._threads
 
     def _deliver(self, remote: Any, local: Future[Any]) -> None:
         try:

@@ -28,8 +28,11 @@ def main() -> None:
     sys.path[:] = control.recv()
     if START_METHOD == "fork":
         _load_shared()
-    while control.recv() and _keep_template(link, control):
-        link.send("retired")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # only a failure to start was worth showing
+    with suppress(EOFError, OSError):
+        while control.recv() and _keep_template(link, control):
+            link.send("retired")
+    os._exit(0)  # the runner is waiting, and unloading Numba is slow
 
 
 def _keep_template(link: Connection, control: Connection) -> bool:

@@ -53,7 +53,9 @@ def _lines(plugin: Plugin) -> Iterator[str]:
         facts.append(f"guarantee {plugin.guarantee:.3g}")
     refusal = ""
     try:
-        import_needs(plugin, plugin.needs)
+        # Our own kernels are always there, and loading them can mean compiling them.
+        ours = plugin.built_in and plugin.kind != "backend"
+        import_needs(plugin, (n for n in plugin.needs if not (ours and n.startswith("trifree."))))
         if version := outside_version(plugin):
             facts.append(f"version {version}")
     except Unavailable as error:

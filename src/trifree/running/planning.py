@@ -10,7 +10,7 @@ from typing import Any
 
 from trifree.errors import InputError
 from trifree.graph import Graph
-from trifree.plugins.discovery import FILES, plugins
+from trifree.plugins.discovery import BROKEN, FILES, plugins
 from trifree.plugins.loading import load_quietly, spec_file
 from trifree.plugins.registry import Plugin
 from trifree.problems.catalogue import pose
@@ -27,6 +27,11 @@ _CACHED_EDGES = 50_000_000  # 800 MB
 
 def tell(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
+
+
+def tell_broken_plugins() -> None:
+    for source, why in BROKEN.items():
+        tell(f"note: {source} failed to load: {why}")
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import msgspec
 
@@ -39,25 +39,38 @@ def run_id(key: str, version: str) -> str:
     return hashlib.sha256(f"{key} {version}".encode()).hexdigest()[:20]
 
 
-def solver_names(job: Job) -> set[str]:
+def _solver_names(job: Job) -> set[str]:
     """The names by which `--rerun` knows a job's solver."""
     return {job.solver.plugin.name, job.order.solver, job.order.names["label"]}
 
 
 def check_rerun(rerun: Sequence[str], jobs: Iterable[Job]) -> None:
-    known = {name for job in jobs for name in solver_names(job)}
+    known = {name for job in jobs for name in _solver_names(job)}
     for name in rerun:
         if name not in known:
             raise unknown("solver to rerun", name, known)
 
 
-def reuse(store: Store, record: Record | None, job: Job, default_memory: int) -> Record | None:
-    """The stored record under the job's own names, if it can stand in for a new run."""
-    if record is None or (record.solution and not (store.folder / record.solution).is_file()):
-        return None
-    short_of_memory = record.status in ("memory_limit", "too_large")
-    by_default = job.order.settings.memory_limit is None
-    if short_of_memory and by_default and (record.memory_limit or 0) < default_memory:
-        return None
-    renamed = msgspec.structs.replace(record, **job.order.names)
-    return record if renamed == record else store.add(renamed)
+def reusable(
+    store: Store,
+    jobs: Mapping[str, Job],
+    versions: Mapping[str, str],
+    rerun: Sequence[str],
+    default_memory: int,
+) -> dict[str, Record]:
+    """The stored records that stand in for jobs, by key. Each takes its job's present names."""
+    stored = {record.run_id: record for record in store.records}
+    reused = {}
+    for key, job in jobs.items():
+        record = stored.get(run_id(key, versions[job.order.solver]))
+        if record is None or not _solver_names(job).isdisjoint(rerun):
+            continue
+        if record.solution and not (store.folder / record.solution).is_file():
+            continue
+        # The default limit is no part of the key, but a larger one deserves another try.
+        limit = job.order.settings.memory_limit or default_memory
+        if record.status in ("memory_limit", "too_large") and (record.memory_limit or 0) < limit:
+            continue
+        renamed = msgspec.structs.replace(record, **job.order.names)
+        reused[key] = record if renamed == record else store.add(renamed)
+    return reused

@@ -1,5 +1,6 @@
 """One run in a worker, and the files that `trifree solve` writes of it."""
 
+import os
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,8 +12,8 @@ from trifree.errors import InputError
 from trifree.plugins.loading import spec_file
 from trifree.results.best import refuted
 from trifree.results.record import Record
-from trifree.running.planning import Planner, tell
-from trifree.running.progress import live_standing, new_best, percent, refutation
+from trifree.running.planning import Planner, tell, tell_broken_plugins
+from trifree.running.progress import live_standing, new_best, percent, refutation, typed_command
 from trifree.running.slot import Slot
 from trifree.running.task import Outcome, Task
 from trifree.tables.files import replacing
@@ -30,8 +31,8 @@ class Outputs:
             raise InputError(f"--identities: a solution of {problem.name} gives no identities")
         taken = [source.resolve()] if source else []
         for path in filter(None, (self.pairs, self.certificate, self.identities)):
-            if path.is_dir() or not path.parent.is_dir():
-                raise InputError(f"{path}: not a file in a folder that exists")
+            if path.is_dir() or not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
+                raise InputError(f"{path}: not a file in a folder that exists and can be written")
             if path.resolve() in taken:
                 raise InputError(f"{path}: writing it would replace the input or another output")
             taken.append(path.resolve())
@@ -49,8 +50,9 @@ class Outputs:
             if "certificate" not in outcome.attachments:
                 tell(f"trifree: {outcome.record.solver} gave no certificate")
                 return False
+            arrays: dict[str, Any] = outcome.attachments["certificate"]
             with replacing(self.certificate) as draft, draft.open("wb") as file:
-                np.savez_compressed(file, **outcome.attachments["certificate"])
+                np.savez_compressed(file, **arrays)
         return outcome.edges is not None
 
 
@@ -64,8 +66,10 @@ def solve_task(task: Task, outputs: Outputs, announcement: str = "") -> tuple[Re
         with live_standing(announcement) as show:
             outcome = slot.ask(order, problem.graph, show)
     record = outcome.record
+    record.command = typed_command()
     if outcome.bad_input:
         raise InputError(record.message)
+    tell_broken_plugins()
     if record.failed and outcome.log:
         tell("\n".join(outcome.log.splitlines()[-20:]))
     if text := new_best(record):

@@ -42,7 +42,6 @@ class Slot:
                 [*_KEEPER, *map(str, handles)],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
                 env={"PYTHONHASHSEED": "0", **os.environ}
                 | dict.fromkeys(_THREAD_VARIABLES, str(threads)),
                 **_detached(handles),

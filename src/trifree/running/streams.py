@@ -5,6 +5,7 @@ They are read in whatever pieces have come, since a worker may be killed or hang
 
 import os
 import pickle
+import select
 import sys
 import threading
 from collections.abc import Iterator
@@ -29,6 +30,11 @@ def read_some(end: Connection) -> bytes:
         return end.recv_bytes() if sys.platform == "win32" else os.read(end.fileno(), 2**20)
     except (EOFError, BrokenPipeError):
         return b""
+
+
+def has_room(end: Connection) -> bool:
+    """Whether a short message can be sent without waiting."""
+    return sys.platform == "win32" or bool(select.select([], [end], [], 0)[1])
 
 
 class Outbox:

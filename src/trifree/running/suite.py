@@ -91,6 +91,8 @@ def choose_suite(name: str | None, options: Mapping[str, Any]) -> Suite:
     else:
         suite = load_suite(name or DEFAULT_SUITE)
     fields = group_fields(options, "")
+    if "instances" in fields:
+        fields["optional"] = False
     return replace(suite, groups=tuple(replace(group, **fields) for group in suite.groups))
 
 

@@ -13,7 +13,7 @@ from trifree.results.record import Record
 from trifree.results.store import Store, open_store
 from trifree.running import machine, resume
 from trifree.running.batch import LocalPool, Pool, completed
-from trifree.running.planning import Job, Planner, tell
+from trifree.running.planning import Job, Planner, tell, tell_broken_plugins
 from trifree.running.preflight import solver_versions
 from trifree.running.progress import new_best, refutation, run_name, suite_progress
 from trifree.running.suite import Suite
@@ -37,7 +37,7 @@ class Tally:
         counts = Counter[str](record.status for record in self.records)
         counts += Counter({"not run": self.not_run})
         statuses = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
-        lines = [f"{counts.total():,} runs ({self.reused:,} reused): {statuses}"]
+        lines = [f"{counts.total():,} runs ({self.reused:,} reused): {statuses or 'nothing to do'}"]
         lines += [refutation(record, rival) for record, rival in self.refuted]
         lines += [f"{run_name(one)} {text}" for one in self.records if (text := new_best(one))]
         return "\n".join(lines + [self.refusal] * bool(self.refusal))
@@ -59,23 +59,16 @@ def run_suite(
     with closing(_open_pool(jobs, threads, scheduler)) as pool:
         planned = resume.distinct_jobs(map(planner.plan, suite.tasks(planner)))
         if not planned:
-            raise InputError(f"{suite.name}: every group was skipped, so there is nothing to run")
+            return Tally()
         resume.check_rerun(rerun, planned.values())
         versions = solver_versions(list(planned.values()), pool, tell)
+        tell_broken_plugins()
         with open_store(folder, tell) as store:
-            tally, waiting = Tally(), {}
-            stored = {record.run_id: record for record in store.records}
+            runnable = {key: job for key, job in planned.items() if job.order.solver in versions}
             memory = 0 if scheduler else machine.default_memory_limit(pool.width)
-            for key, job in planned.items():
-                if (version := versions.get(job.order.solver)) is None:
-                    tally.not_run += 1
-                elif resume.solver_names(job).isdisjoint(rerun) and (
-                    old := resume.reuse(store, stored.get(resume.run_id(key, version)), job, memory)
-                ):
-                    tally.records.append(old)
-                else:
-                    waiting[key] = job
-            tally.reused = len(tally.records)
+            reused = resume.reusable(store, runnable, versions, rerun, memory)
+            waiting = {key: job for key, job in runnable.items() if key not in reused}
+            tally = Tally([*reused.values()], len(reused), not_run=len(planned) - len(runnable))
             tell(f"{suite.name}: {len(waiting):,} runs to make, {tally.reused:,} reused")
             _run_jobs(waiting, planner, pool, store, tally, command)
             pool.close()

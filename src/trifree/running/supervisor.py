@@ -17,9 +17,11 @@ from trifree.results.result import Result
 from trifree.running import linux
 from trifree.running.processes import Child
 from trifree.running.referee import Referee
-from trifree.running.streams import Inbox, Log, read_some
+from trifree.running.streams import Inbox, Log, has_room, read_some
 from trifree.running.task import Order, Standing
 from trifree.running.worker import work
+
+Pipes = dict[Any, Callable[[bytes], None]]  # each open pipe, with what takes its bytes
 
 _TICK = 0.02  # seconds between looks at the worker's memory
 _GRACE = 0.2  # past the limit, for an offer that was made in time to arrive
@@ -52,7 +54,7 @@ class Supervisor:
     def run(self) -> Result:
         (messages, to_messages), (output, to_output) = Pipe(duplex=False), Pipe(duplex=False)
         linux.widen(messages.fileno())
-        pipes = {messages: self._receive, output: self.log.add}
+        pipes: Pipes = {messages: self._receive, output: self.log.add}
         with messages, output, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             with to_messages, to_output:
                 arguments = self._order, self._referee.problem, scratch, to_messages, to_output
@@ -77,7 +79,7 @@ class Supervisor:
         self.bad_input = ending == "bad_input"
         return self._referee.verdict(seconds, "error" if self.bad_input else ending, message)
 
-    def _watch(self, worker: Child, pipes: dict[Any, Callable[[bytes], None]]) -> None:
+    def _watch(self, worker: Child, pipes: Pipes) -> None:
         weighed = checked = time.perf_counter()
         while self._end is None:
             self._read(pipes, _TICK)
@@ -93,10 +95,11 @@ class Supervisor:
             if now > checked + _CHECK_EVERY and self._start is not None and self._end is None:
                 self._check_waiting()
                 referee = self._referee
-                self._link.send(Standing(now - self._start, referee.objective, referee.bound))
+                if has_room(self._link):  # a suspended runner must not suspend the limits
+                    self._link.send(Standing(now - self._start, referee.objective, referee.bound))
                 checked = time.perf_counter()
 
-    def _read(self, pipes: dict[Any, Callable[[bytes], None]], timeout: float) -> bool:
+    def _read(self, pipes: Pipes, timeout: float) -> bool:
         ready: list[Any] = wait(list(pipes), timeout)
         for pipe in ready:
             if piece := read_some(pipe):
@@ -131,7 +134,7 @@ class Supervisor:
             self._referee.hear(self._waiting.popleft())
         self._waiting_bytes = 0
 
-    def _cause(self, worker: Child) -> tuple[str, str]:
+    def _cause(self, worker: Child) -> tuple[Any, str]:
         """How a worker ended that did not say so itself."""
         if not self._killed:
             last = self.log.text().strip().rpartition("\n")[2][-200:]

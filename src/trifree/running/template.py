@@ -27,7 +27,7 @@ _TRACE_POINTS = 500
 def serve(link: Connection) -> None:
     """Answer each order, until there is None. A reply of None asks for a fresh template."""
     versions: dict[str, Version] = {}
-    graph = None
+    graph: Any = None  # it comes with the first order
     while request := link.recv():
         order, new_graph = request
         graph = graph if new_graph is None else new_graph
@@ -52,7 +52,7 @@ def _run(order: Order, problem: Problem, solver: Solver, version: str, link: Con
     supervisor = Supervisor(replace(order, settings=settings), problem, link)
     result = supervisor.run()
     solved = result.objective is not None
-    figures = {scrub(name): _plain(figure) for name, figure in result.figures.items()}
+    figures = {name: _plain(figure) for name, figure in result.figures.items()}
     build_seconds = figures.pop("build_seconds", 0)
     guarantee = solver.guarantee(problem)
     record = Record(

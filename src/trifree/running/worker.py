@@ -11,6 +11,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 
 import numpy as np
+import numpy.random  # NumPy would load it in every fork
 
 from trifree.errors import InputError, TooLarge
 from trifree.plugins.discovery import load_file, reason
