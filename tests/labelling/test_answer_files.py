@@ -100,6 +100,16 @@ def test_answers_count_even_where_a_sparse_graph_has_no_edge(sheet):
     assert labels["weight"].isna().tolist() == [False, True, True, False]
 
 
+def test_the_loop_labels_every_edge_of_a_graph_of_neighbours():
+    graph, given = trifree.load("ward:neighbours=5"), []
+    while len(questions := trifree.select(graph, 150, given, audit=10)):
+        given.append(answered(questions))
+    result = trifree.infer(graph, given)
+    assert result.known == graph.edge_count and result.next_batch() == 0
+    assert result.labels["same"].equals(result.labels["person_a"] == result.labels["person_b"])
+    assert result.labels["score"].isna().any()
+
+
 def test_pending_questions_wait_until_their_answers_come():
     graph = network()
     blank = trifree.select(graph, 5)

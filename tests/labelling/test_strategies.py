@@ -76,6 +76,19 @@ def test_kissme_beats_euclid_on_ward_and_does_no_harm_with_few_positives(monkeyp
     assert euclid < 0.8 and few >= euclid - 0.01 and full >= 0.88
 
 
+def test_kissme_does_no_harm_when_the_few_negatives_look_like_matches(monkeypatch):
+    monkeypatch.delenv("TRIFREE_DATA", raising=False)
+    gains = []
+    for train, test in paper_cases()[0][0].splits():
+        projection = kissme(train.features, train.u, train.v, play(train, in_rounds, 0.5)[1])
+        learned, euclid = (
+            network_cmc(features, test.camera, test.identity, 1)[0]
+            for features in (test.features @ projection, test.features)
+        )
+        gains.append(learned - euclid)
+    assert np.mean(gains) > 0
+
+
 def test_kissme_with_many_pairs_is_the_difference_of_the_inverse_covariances():
     random = np.random.default_rng(0)
     identity = np.arange(400) % 4

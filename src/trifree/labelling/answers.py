@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from trifree.labelling.pairs import Keys, Mask
+from trifree.labelling.pairs import Keys, Mask, among, distinct
 
 NO, YES, UNSURE, PENDING = range(4)
 
@@ -36,7 +36,7 @@ class Answers:
     def corrected_by(self, corrections: "Answers") -> "Answers":
         """Both sets of rows, with the old rows of each pair that was answered again made idle."""
         again = corrections.pair[corrections.reply != PENDING]
-        old = np.isin(self.pair, again)
+        old = among(self.pair, again)
         earlier = np.sort(self.pair[old & (self.reply != PENDING)])
         pair = corrections.pair
         rechecks = np.searchsorted(earlier, pair, side="right") - np.searchsorted(earlier, pair)
@@ -51,7 +51,7 @@ class Answers:
     def saying(self, reply: int) -> Keys:
         return self.pair[self.reply == reply]
 
-    @property
-    def pending(self) -> Keys:
-        """The pairs that are blank in every row that has them."""
-        return np.setdiff1d(self.saying(PENDING), self.pair[self.reply != PENDING])
+    def at_best(self, reply: int) -> Keys:
+        """The pairs that have this reply in some row, and no more definite one in any."""
+        pairs = distinct(self.saying(reply))
+        return pairs[~among(pairs, self.pair[self.reply < reply])]

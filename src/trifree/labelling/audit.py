@@ -4,9 +4,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trifree.arrays import Floats
-from trifree.labelling.answers import NO, YES
+from trifree.labelling.answers import NO, PENDING, YES
 from trifree.labelling.knowledge import Knowledge
-from trifree.labelling.pairs import Keys, edge_pairs, ends, first_of_each, pairs_within, scores
+from trifree.labelling.pairs import (
+    Keys,
+    among,
+    distinct,
+    edge_pairs,
+    ends,
+    first_of_each,
+    pairs_within,
+    scores,
+)
 from trifree.labelling.selection import heaviest_first
 
 
@@ -20,8 +29,10 @@ def audit_questions(knowledge: Knowledge, count: int) -> Keys:
     if count <= 0 or not answers.decided.any():
         return np.empty(0, np.int64)
     pairs = np.concatenate((_fragile_matches(knowledge), _fragile_mismatches(knowledge, count)))
-    awaited = np.isin(knowledge.cluster_pairs(pairs), knowledge.cluster_pairs(answers.pending))
-    pairs = pairs[~awaited & ~np.isin(pairs, answers.pair)]
+    awaited = among(
+        knowledge.cluster_pairs(pairs), knowledge.cluster_pairs(answers.at_best(PENDING))
+    )
+    pairs = pairs[~awaited & ~among(pairs, answers.pair)]
 
     # A pair that a sparse graph leaves out scored too low to be an edge.
     score = np.nan_to_num(scores(knowledge.graph, pairs), nan=-np.inf)
@@ -54,7 +65,7 @@ def _fragile_matches(knowledge: Knowledge) -> Keys:
 
 def _fragile_mismatches(knowledge: Knowledge, count: int) -> Keys:
     """The heaviest pairs between clusters that only one no holds apart."""
-    graph, denied = knowledge.graph, np.unique(knowledge.answers.saying(NO))
+    graph, denied = knowledge.graph, distinct(knowledge.answers.saying(NO))
     _, between, denials = np.unique(
         knowledge.cluster_pairs(denied), return_inverse=True, return_counts=True
     )

@@ -25,6 +25,8 @@ class Batch:
         if not 0 <= audit <= self.budget:
             raise InputError(f"audit {audit} must be from 0 to the budget, {self.budget}")
         if recheck:
+            if audit:
+                raise InputError("audits need answers without conflicts, so recheck first")
             if not len(inference.conflicts.rows):
                 raise InputError("no answers conflict, so there is nothing to recheck")
             pairs = np.concatenate(suspects(knowledge, inference.conflicts))

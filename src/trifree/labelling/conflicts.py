@@ -12,7 +12,7 @@ from trifree.jit import kernel
 from trifree.kernels.adjacency import neighbours
 from trifree.labelling.answers import NO, YES
 from trifree.labelling.knowledge import Knowledge
-from trifree.labelling.pairs import Keys, ends, first_of_each, scores
+from trifree.labelling.pairs import Keys, among, ends, first_of_each, scores
 
 Rows = NDArray[np.int64]  # indices into the answers
 _SAME_CAMERA = -1
@@ -76,7 +76,7 @@ def suspects(knowledge: Knowledge, conflicts: Conflicts) -> tuple[Keys, Keys]:
     pairs = answers.pair[rows[order]]
     culprits = pairs[likeliest][first_of_each(pairs[likeliest])]
     others = pairs[first_of_each(pairs)]
-    return culprits, others[~np.isin(others, culprits)]
+    return culprits, others[~among(others, culprits)]
 
 
 @kernel("UniTuple(i8[::1], 2)(i8[::1], i4[::1], i8[::1], i4[::1], i4[::1], i4[::1], i8[::1])")

@@ -6,11 +6,20 @@ import numpy as np
 import pandas as pd
 
 from trifree.graph import Graph
-from trifree.labelling.answers import NO, UNSURE, YES, Answers
+from trifree.labelling.answers import NO, PENDING, UNSURE, YES, Answers
 from trifree.labelling.conflicts import Contradiction, find_conflicts
 from trifree.labelling.knowledge import UNKNOWN, Knowledge
 from trifree.labelling.names import Names
-from trifree.labelling.pairs import Keys, edge_pairs, ends, find_edges, pairs_within, scores
+from trifree.labelling.pairs import (
+    Keys,
+    distinct,
+    edge_pairs,
+    ends,
+    find_edges,
+    pairs_within,
+    scores,
+)
+from trifree.labelling.selection import next_questions
 from trifree.labelling.sheets import Sources, listed, read_sheet
 
 
@@ -54,7 +63,7 @@ class Inference:
     def labels(self) -> pd.DataFrame:
         """Each known label of an edge, and of any other pair that is answered or is a match."""
         graph, knowledge = self.graph, self.knowledge
-        others = np.union1d(self._answered, pairs_within(graph, knowledge.cluster))
+        others = distinct(np.append(self._answered, pairs_within(graph, knowledge.cluster)))
         known = edge_pairs(graph, np.flatnonzero(knowledge.labels != UNKNOWN))
         pairs = np.sort(np.concatenate((known, others[find_edges(graph, others) < 0])))
         a, b = ends(pairs)
@@ -81,18 +90,18 @@ class Inference:
         Each yes makes other questions of its batch needless, so batches grow faster as yes gets
         rare.
         """
-        asked = len(np.unique(self.knowledge.answers.pair)) + just_asked
+        asked = len(distinct(self.knowledge.answers.pair)) + just_asked
         share = 1.0 if self.yes_share is None else self.yes_share
         growth = 0.25 if share >= 0.1 else 0.5 if share >= 0.01 else 1.0
         wanted = max(asked * growth, self.graph.vertex_count / (3 if asked else 1))
-        left = self.graph.edge_count - self.known - len(self.knowledge.answers.pending) - just_asked
-        return max(min(int(float(f"{wanted:.2g}")) or 1, left), 0)
+        size = max(int(float(f"{wanted:.2g}")), 1)
+        return max(len(next_questions(self.knowledge, just_asked + size)) - just_asked, 0)
 
     @property
     def summary(self) -> str:
         graph, answers = self.graph, self.knowledge.answers
         answered = int(np.count_nonzero(find_edges(graph, self._answered) >= 0))
-        unsure = np.setdiff1d(answers.saying(UNSURE), answers.pair[answers.decided])
+        pending, unsure = answers.at_best(PENDING), answers.at_best(UNSURE)
         # Rounded down, so that 100% means all.
         permille = 1000 * self.known // graph.edge_count if graph.edge_count else 1000
         lines = [
@@ -100,7 +109,7 @@ class Inference:
             f"{answered:,} answered and {self.known - answered:,} inferred; "
             f"{np.count_nonzero(self.knowledge.labels == YES):,} are matches.",
             f"Clusters: {self.knowledge.cluster_count:,} for {graph.vertex_count:,} persons. "
-            f"Pending: {len(answers.pending):,}. Unsure: {len(unsure):,}.",
+            f"Pending: {len(pending):,}. Unsure: {len(unsure):,}.",
         ]
         if self._latest is not None:
             lines.append("Latest answers ({}): {:.1%} yes.".format(*self._latest))
@@ -131,7 +140,7 @@ class Inference:
     @cached_property
     def _answered(self) -> Keys:
         answers = self.knowledge.answers
-        return np.unique(answers.pair[answers.decided])
+        return distinct(answers.pair[answers.decided])
 
     @cached_property
     def _latest(self) -> tuple[str, float] | None:

@@ -22,9 +22,13 @@ def kissme(features: Floats, u: Vertices, v: Vertices, labels: Labels) -> Floats
         return sphere
     features = features - features.mean(axis=0, dtype=np.float64)
     spreads = [_covariance(features, u[kind], v[kind]) for kind in kinds]
-    if np.trace(spreads[0]) <= 1e-9 * np.trace(spreads[1]) or np.trace(spreads[1]) <= 0:
-        return sphere  # one kind of pair has equal features, and so no spread to invert
-    same, different = (rarer * spread + np.trace(spread) * sphere for spread in spreads)
+    # The negatives that get asked first look almost as alike as the positives. A sphere of their
+    # size would leave only noise in the difference, so it has the size of a random pair's.
+    random_pair = 2 * features.var(axis=0).sum()
+    if np.trace(spreads[0]) <= 1e-9 * random_pair:
+        return sphere  # matches have equal features, and so no spread to invert
+    same = rarer * spreads[0] + np.trace(spreads[0]) * sphere
+    different = rarer * spreads[1] + random_pair * sphere
     values, vectors = np.linalg.eigh(np.linalg.inv(same) - np.linalg.inv(different))
     if values[-1] <= 0:
         return sphere

@@ -10,7 +10,7 @@ from trifree.errors import InputError
 from trifree.labelling.answers import YES, Answers
 from trifree.labelling.inference import Inference, pair_table
 from trifree.labelling.knowledge import Knowledge
-from trifree.labelling.pairs import ends
+from trifree.labelling.pairs import among, ends
 from trifree.labelling.sheets import read_sheet
 from trifree.tables import Layout, read_table
 from trifree.tables.files import suffix
@@ -68,7 +68,7 @@ def repeated_labels(path: Path, inference: Inference) -> bool:
     cluster = Knowledge(inference.graph, old).cluster
     a, b = ends(labels.pair)
     return bool(((cluster[a] == cluster[b]) == (labels.reply == YES)).all()) and all(
-        np.isin(old.saying(reply), given.saying(reply)).all() for reply in np.unique(old.reply)
+        among(old.saying(reply), given.saying(reply)).all() for reply in np.unique(old.reply)
     )
 
 

@@ -21,6 +21,18 @@ def ends(keys: Keys) -> tuple[Vertices, Vertices]:
     return (keys >> 32).astype(np.int32), (keys & 0xFFFFFFFF).astype(np.int32)
 
 
+def distinct(keys: Keys) -> Keys:
+    """As `np.unique`, whose hash table is many times slower than a sort on such keys."""
+    keys = np.sort(keys)
+    return keys[np.diff(keys, prepend=-1) != 0]
+
+
+def among(keys: Keys, others: Keys) -> Mask:
+    """As `np.isin`, without its calls of `np.unique`."""
+    others = np.append(np.sort(others), np.iinfo(np.int64).max)
+    return others[np.searchsorted(others, keys)] == keys
+
+
 def first_of_each(keys: Keys) -> NDArray[np.intp]:
     """The place where each key first occurs, in rising order."""
     return np.sort(np.unique(keys, return_index=True)[1])

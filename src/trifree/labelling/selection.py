@@ -4,7 +4,7 @@ import numpy as np
 
 from trifree.arrays import Edges
 from trifree.graph import Graph
-from trifree.labelling.answers import NO, UNSURE
+from trifree.labelling.answers import NO, PENDING, UNSURE
 from trifree.labelling.knowledge import UNKNOWN, Knowledge
 from trifree.labelling.pairs import Keys, edge_pairs, find_edges, first_of_each
 
@@ -32,7 +32,7 @@ def next_questions(knowledge: Knowledge, count: int) -> Keys:
 
 
 def _open_edges(knowledge: Knowledge) -> Edges:
-    answers, pending = knowledge.answers, knowledge.answers.pending
+    answers, pending = knowledge.answers, knowledge.answers.at_best(PENDING)
     # Either reply to a pending question settles every pair between its two clusters.
     different = np.concatenate((answers.saying(NO), pending))
     labels = knowledge.labels_given(different) if len(pending) else knowledge.labels

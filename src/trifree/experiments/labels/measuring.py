@@ -92,7 +92,8 @@ def _times(case: Case) -> Iterator[Row]:
         for name, solver in methods.SOLVERS.items():
             results = [methods.first_stage(graph, count, solver, 10) for _ in range(repeats)]
             best = min(results, key=lambda result: result.seconds)
-            yield {"budget": budget, "strategy": name, "seconds": best.seconds, "gap": best.gap}
+            gap = best.gap if name == methods.EXACT else np.nan  # a heuristic proves no bound
+            yield {"budget": budget, "strategy": name, "seconds": best.seconds, "gap": gap}
         oracle, start = Oracle(graph), time.perf_counter()
         in_rounds(oracle.graph, oracle.ask, count)
         yield {"budget": budget, "strategy": methods.ROUNDS, "seconds": time.perf_counter() - start}
