@@ -56,7 +56,9 @@ def study(solvers, cases, seeds):
     for case in range(cases):
         graph, share = case // 3, (3, 15, 50)[case % 3]
         edges = int(200 * 1000 ** np.random.default_rng(graph).random())
-        instance = f"{('cameras', 'uniform', 'ward', 'sparse')[graph % 4]}:k=5,seed={graph}"
+        instance = (
+            f"{('cameras', 'uniform', 'ward', 'sparse')[graph % 4]}:k=5,persons=30,seed={graph}"
+        )
         optimum = edges * share / 137
         for number, seed in np.ndindex(solvers, seeds):
             make = _backend_run if number < exact else _heuristic_run

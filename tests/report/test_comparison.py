@@ -110,7 +110,7 @@ def test_more_seeds_neither_narrow_the_interval_nor_make_a_finding():
     one, many = with_seeds(1), with_seeds(20)
     assert np.allclose(one.exact[["low", "high"]], many.exact[["low", "high"]])
     assert many.time_tests.p.item() == 0.125
-    assert "any of these differences may be noise" in answer(many)[0].items[-1]
+    assert "the paired tests need at least 6 cases" in answer(many)[0].items[0]
 
 
 def test_the_answer_tells_a_real_lead_from_noise():

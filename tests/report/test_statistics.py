@@ -50,6 +50,13 @@ def test_holm_on_a_worked_example():
     assert statistics.holm([0.6, 0.7]) == pytest.approx([1, 1])
 
 
+@pytest.mark.parametrize("tests", [1, 3, 45])
+def test_fewest_cases_is_where_a_clean_sweep_becomes_significant(tests):
+    cases = statistics.fewest_cases(tests)
+    fewer, enough = (statistics.wilcoxon(np.arange(n) + 1) for n in (cases - 1, cases))
+    assert tests * fewer >= 0.05 > tests * enough
+
+
 def test_performance_profile_keeps_instances_that_nobody_solved():
     ratios = statistics.performance_ratios([[1, 2], [6, 2], [5, math.inf], [math.inf, math.inf]])
     assert statistics.share_within(ratios[:, 0], [1, 2.9, 3, 1e9]).tolist() == [

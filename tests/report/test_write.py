@@ -30,7 +30,8 @@ def test_real_runs_show_greedy_below_a_half_on_its_trap(tmp_path):
     assert done.returncode == 0, done.stderr
     text = (tmp_path / "README.md").read_text()
     assert "greedy falls below 1/2 on 1 case" in text
-    assert "reaches 0.2020 of the optimum. It claims no guarantee." in text
+    # Greedy takes the 20 hub edges. The optimum is K(10,10) and half of those: 20.2 / 110.1.
+    assert "reaches 0.1834 of the optimum. It claims no guarantee." in text
     assert "Fastest to a proof: highs" in text
 
 
@@ -60,6 +61,13 @@ def test_names_stay_text_in_latex(report):
     table = (report / "tables/setup-solvers.tex").read_text()
     assert r"=1+1\textbar{}\textless{}script\textgreater{}" in table
     assert r"\_a\_ \$x\textasciicircum{}\$ 5\% \textbackslash{}b \{\}" in table
+
+
+def test_a_long_table_says_where_it_is_cut_and_is_whole_as_csv(tmp_path):
+    write_document(Document("", [Table("long", pd.DataFrame({"a": range(1200)}))]), tmp_path)
+    assert "first 20 of 1,200 rows" in (tmp_path / "README.md").read_text()
+    assert "has 200 more rows" in (tmp_path / "tables/long.tex").read_text()
+    assert len(pd.read_csv(tmp_path / "tables/long.csv")) == 1200
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")

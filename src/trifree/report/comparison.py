@@ -126,7 +126,7 @@ def _with_missing(made: pd.DataFrame, cases: pd.DataFrame) -> pd.DataFrame:
     )
     joined = expected.merge(made[keys].drop_duplicates(), on=keys, how="left", indicator=True)
     absent = joined[joined.pop("_merge") == "left_only"].assign(
-        outcome="missing", message="no such run was recorded", guarantee_broken=False
+        outcome="missing", message="not run", guarantee_broken=False
     )
     made = made.assign(family=made.case.map(cases.family))
     runs = pd.concat([made, absent] if len(absent) else [made], ignore_index=True)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from trifree.report.names import case_names, series_names
+from trifree.results.best import refuted
 from trifree.results.gaps import is_closed, refutes, relative_gap
 from trifree.results.record import Record
 from trifree.results.store import read_records
@@ -28,6 +29,9 @@ def results_frame(records: Sequence[Record]) -> pd.DataFrame:
         dict.fromkeys(_OPTIONAL_NUMBERS, float) | {"budget": "Int64", "selected": "Int64"}
     )
     runs["case"], runs["series"] = case_names(records), series_names(records)
+    rivals = {id(record): rival.objective for record, rival in refuted(records)}
+    runs["refuted_by"] = np.array([rivals.get(id(record)) for record in records], float)
+    runs["outcome"] = runs.status.mask(runs.refuted_by.notna(), "refuted")
     _add_best(runs)
     _add_quality(runs)
     noted = pd.DataFrame([record.figures for record in records])
@@ -41,8 +45,6 @@ def pairwise(rule: Callable[[float, float], float], left: pd.Series, right: pd.S
 
 def _add_best(runs: pd.DataFrame) -> None:
     best = runs["best_objective"] = runs.groupby("case").objective.transform("max")
-    refuted = best.notna() & pairwise(refutes, best, runs.bound).astype(bool)
-    runs["outcome"] = runs.status.mask(refuted, "refuted")
     believed = runs.bound.mask(runs.outcome.isin(("invalid", "refuted")))
     runs["best_bound"] = believed.groupby(runs.case).transform("min").clip(lower=best)
     closed = pairwise(lambda low, high: is_closed(low, high, PROVEN_GAP), best, runs.best_bound)

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 
-from trifree.results.record import Record
+from trifree.results.record import Record, canonical_problem
 from trifree.specs import Spec, parse_spec
 
 
 def case_names(records: Sequence[Record]) -> list[str]:
     """A case is a problem on a graph with a budget, however the three were typed."""
-    several_problems = len({_canonical(record.problem) for record in records}) > 1
+    several_problems = len({canonical_problem(record.problem) for record in records}) > 1
 
     def name(record: Record) -> str:
         budget = "" if record.budget is None else f" @ {record.budget_typed or record.budget}"
@@ -18,7 +18,7 @@ def case_names(records: Sequence[Record]) -> list[str]:
 
     return _names(
         records,
-        lambda record: (_canonical(record.problem), record.content_hash, record.budget),
+        lambda record: record.case,
         name,
         [lambda record: record.content_hash[:8]],
     )

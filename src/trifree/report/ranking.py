@@ -28,9 +28,10 @@ def ranking(scores: pd.DataFrame, by_proof: bool) -> pd.DataFrame:
 
 
 def virtual_best(scores: pd.DataFrame, by_proof: bool) -> pd.DataFrame:
-    """The ranking's row for an oracle that takes, case by case, the solver that ranks first."""
+    """The ranking's row for an oracle that takes, case by case, the best of each score."""
     ordered = best_first(scores, by_proof).reset_index()
-    chosen = ordered.drop_duplicates("case").assign(series="virtual best")
+    lowest = {name: ordered.groupby("case")[name].transform("min") for name in _LOWER_IS_BETTER}
+    chosen = ordered.assign(series="virtual best", **lowest).drop_duplicates("case")
     return ranking(chosen.set_index(["series", "case"]).sort_index(), by_proof)
 
 

@@ -68,6 +68,11 @@ def holm(p_values: ArrayLike) -> Floats:
     return np.minimum(adjusted, 1)
 
 
+def fewest_cases(tests: int) -> int:
+    """The pairs at which a clean sweep, with p = 2/2ⁿ, is significant among that many tests."""
+    return math.floor(math.log2(2 * max(tests, 1) / SIGNIFICANCE)) + 1
+
+
 def performance_ratios(times: ArrayLike) -> Floats:
     """Dolan and Moré's ratios: each time over the best in its row, and infinite where unsolved.
 

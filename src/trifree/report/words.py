@@ -20,7 +20,7 @@ def percent(share: float) -> str:
 
 def gap_text(percentage: float) -> str:
     """Without the rounding errors of sums."""
-    return significant(round(percentage, 8))
+    return significant(round(percentage, 6))
 
 
 def ratio_text(ratio: float) -> str:

@@ -28,6 +28,10 @@ class Column(NamedTuple):
     values: list[Any]
     texts: list[str]
 
+    @property
+    def width(self) -> int:
+        return max(map(len, self.texts), default=0)
+
 
 @dataclass(frozen=True)
 class Table:
@@ -38,6 +42,7 @@ class Table:
     caption: str = ""
     formats: Mapping[str, Format] = field(default_factory=dict)  # by column; else three digits
     folded: str = ""  # if given, the table is hidden behind this line until it is opened
+    searchable: bool = False  # gives it the filter that long tables have anyway
 
     @cached_property
     def columns(self) -> list[Column]:

@@ -61,7 +61,7 @@ def _table(table: Table) -> str:
     note = escape(table.caption)
     if shown < count:
         note += f" These are the first {shown} of {count:,} rows; [the page](index.html) has all."
-    text = f"{rows}\n\n{note} [CSV](tables/{table.name}.csv), [LaTeX](tables/{table.name}.tex)"
+    text = f"{note} [CSV](tables/{table.name}.csv), [LaTeX](tables/{table.name}.tex)\n\n{rows}"
     if table.folded:
         summary = html.escape(" ".join(table.folded.split()))
         return f"<details><summary>{summary}</summary>\n\n{text}\n\n</details>"

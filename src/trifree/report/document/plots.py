@@ -1,31 +1,19 @@
 """One look for all figures, and a colour and marker per series."""
 
-import io
 import math
-import re
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
-import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 WIDTH = 9.0  # inches
-# Okabe and Ito's palette for the colour-blind, with Paul Tol's wine and olive for its yellow.
-_COLOURS = "#0072B2 #D55E00 #009E73 #CC79A7 #E69F00 #56B4E9 #882255 #222222 #999933".split()  # noqa: SIM905
+# Okabe and Ito's palette for the colour-blind, with three of Paul Tol's for yellow and black.
+_COLOURS = "#0072B2 #D55E00 #009E73 #CC79A7 #E69F00 #56B4E9 #882255 #332288 #999933".split()  # noqa: SIM905
 _MARKERS = "os^DvP*X<>"  # one more than the colours, so the first 90 pairs all differ
 _LINES = ("-", "--", ":", "-.")
-_USE = r'<use xlink:href="#\w+" x="[^"]*" y="[^"]*" style='
-_MARKER_RUN = re.compile(rf'{_USE}"([^"]*)"/>(?:\s*{_USE}"\1"/>)+')
-_SAVING = {
-    "svg.fonttype": "none",
-    "svg.hashsalt": "trifree",  # the same data gives the same bytes
-    "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
-}
 
 
 class Style(NamedTuple):
@@ -117,29 +105,3 @@ def add_legend(figure: Figure, styles: Mapping[str, Style], extra: Sequence[Line
     for text, name in zip(legend.get_texts(), names, strict=True):
         text.set_text(name)
     figure.set_figheight(figure.get_figheight() + 0.2 * math.ceil(len(names) / columns))
-
-
-def render(figure: Figure) -> tuple[bytes, bytes]:
-    """The figure as SVG and as PDF."""
-    for text in figure.findobj(Text):
-        # Dollars are plain text, but in the tick labels that Matplotlib writes itself.
-        if "$" in text.get_text() and not text.get_text().startswith(r"$\mathdefault"):
-            text.set_parse_math(False)
-    svg, pdf = io.BytesIO(), io.BytesIO()
-    with mpl.rc_context(_SAVING), warnings.catch_warnings():  # type: ignore[arg-type]
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # a browser has more fonts
-        if layout := figure.get_layout_engine():
-            layout.execute(figure)
-            figure.set_layout_engine(None)  # or each save would draw twice
-        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
-        figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
-    return _MARKER_RUN.sub(_grouped, svg.getvalue().decode()).encode(), pdf.getvalue()
-
-
-def _grouped(markers: re.Match[str]) -> str:
-    """Matplotlib repeats the style for each marker. Saying it once makes a third of the bytes."""
-    uses = (
-        f'<use href="{shape}" x="{float(x):.1f}" y="{float(y):.1f}"/>'
-        for shape, x, y in re.findall(r'href="(.*?)" x="(.*?)" y="(.*?)"', markers[0])
-    )
-    return f'<g style="{markers[1]}">{"".join(uses)}</g>'

@@ -7,7 +7,7 @@ from trifree.report.document.blocks import Document, Figure, Table, flatten
 from trifree.report.document.latex import latex_table
 from trifree.report.document.markdown import markdown_page
 from trifree.report.document.page import html_page
-from trifree.report.document.plots import render
+from trifree.report.document.saving import render
 from trifree.report.folder import PAGE, README, replace_files
 from trifree.tables import write_table
 

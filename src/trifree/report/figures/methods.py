@@ -7,7 +7,7 @@ import pandas as pd
 from trifree.report.comparison import MOST_DRAWN, Comparison
 from trifree.report.document import Figure, add_legend, log_scale, new_figure
 from trifree.report.document.plots import shorten
-from trifree.report.figures.marks import GUIDE, INSTANT, fill_keys, scatter
+from trifree.report.figures.marks import GUIDE, INSTANT, fill_keys, panel_title, scatter
 
 
 def times_figure(part: Comparison, pairs: Sequence[pd.DataFrame]) -> Figure:
@@ -35,17 +35,20 @@ def rows_figure(part: Comparison, means: pd.DataFrame, names: Sequence[str]) -> 
     drawn = means[means.index.isin(names[:MOST_DRAWN], "series") & (means.full_rows > 0)]
     if (drawn := drawn[drawn.rows.notna()]).empty:
         return []
-    figure, (axes,) = new_figure(height=3.2)
-    styles = {name: part.styles[name] for name in drawn.index.unique("series")}
-    for name, style in styles.items():
+    names = [name for name in dict.fromkeys(names) if name in drawn.index]
+    figure, panels = new_figure(len(names), height=2.8, sharex=True, sharey=True)
+    ends = [drawn.full_rows.min() / 2, drawn.full_rows.max() * 2]
+    for axes, name in zip(panels, names, strict=True):
         own = drawn.loc[name]
         solved = part.scores.finished[name][own.index]
-        scatter(axes, own.full_rows, own.rows.clip(lower=1), solved, style)
-    ends = [drawn.full_rows.min() / 2, drawn.full_rows.max() * 2]
-    (diagonal,) = axes.plot(ends, ends, **GUIDE, label="every row")
-    log_scale(axes, "x")
-    log_scale(axes, "y")
-    axes.set(xlabel="Rows in the full model", ylabel="Rows added")
-    add_legend(figure, styles, [diagonal, *fill_keys("solved", "not solved")])
+        (diagonal,) = axes.plot(ends, ends, **GUIDE, label="every row")
+        scatter(axes, own.full_rows, own.rows.clip(lower=1), solved, part.styles[name])
+        axes.set_xlabel("Rows in the full model", fontsize=9)
+        axes.tick_params(labelbottom=True)
+        panel_title(axes, name, 32)
+    panels[0].set_ylabel("Rows added", fontsize=9)
+    log_scale(panels[0], "x")
+    log_scale(panels[0], "y")
+    add_legend(figure, {}, [diagonal, *fill_keys("solved", "not solved")])
     caption = "The rows that cutting-plane added on each case. None at all is drawn as 1."
     return [Figure(f"methods-rows{part.suffix}", figure, caption)]

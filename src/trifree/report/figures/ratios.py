@@ -63,6 +63,10 @@ def budget_figure(part: Comparison, worst: pd.DataFrame) -> list[Figure]:
     panels[0].set_yticks([0, 0.25, 0.5, 0.75, 1], ["0", "1/4", "1/2", "3/4", "1"])
     panels[0].set(ylim=_LIMITS, ylabel="Ratio", xlim=(worst.share.min() / 1.5, 130))
     log_scale(panels[0], "x")
+    if worst.share.min() >= 1:
+        panels[0].set_xticks(
+            [tick for tick in (1, 3, 10, 30, 100) if 1.5 * tick >= worst.share.min()]
+        )
     add_legend(figure, {}, _keys(worst, "_"))
     caption = "The same ratios against the budget. A line joins the budgets of one instance."
     return [Figure(f"approximation-by-budget{part.suffix}", figure, caption)]

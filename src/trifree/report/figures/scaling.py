@@ -13,7 +13,7 @@ def scaling_figure(part: Comparison, fits: pd.DataFrame) -> Figure:
     times = part.by_case("time", made_only=True).clip(lower=INSTANT)
     finished = part.by_case("finished")
     edges = part.cases.edges.clip(lower=1)
-    figure, panels = new_figure(len(styles), 4, 2.1, sharex=True, sharey=True)
+    figure, panels = new_figure(len(styles), 4, 2.2, sharex=True, sharey=True)
     for axes, (name, style) in zip(panels, styles.items(), strict=True):
         scatter(axes, edges, times[name], finished[name], style)
         _, exponent, factor = fits.loc[name]
@@ -21,8 +21,8 @@ def scaling_figure(part: Comparison, fits: pd.DataFrame) -> Figure:
             ends = edges[finished[name]].agg(["min", "max"])
             axes.plot(ends, factor * ends**exponent, color="black", linewidth=1)
         panel_title(axes, name, note=f"exponent {exponent:.2f}" if fitted else "no fit")
-    for axes in panels[-4:]:
         axes.tick_params(labelbottom=True)
+    for axes in panels[-4:]:
         axes.set_xlabel("Edges", fontsize=9)
     for axes in panels[::4]:
         axes.set_ylabel("Time (s)", fontsize=9)

@@ -5,10 +5,8 @@ import pandas as pd
 from trifree.report.comparison import Comparison
 from trifree.report.document import Block, Bullets
 from trifree.report.ranking import best_first
-from trifree.report.statistics import SHIFT, SIGNIFICANCE
+from trifree.report.statistics import SHIFT, fewest_cases
 from trifree.report.words import count, duration, listed, percent
-
-_FEWEST_CASES = 6  # with five, even a clean sweep has p = 1/16
 
 
 def answer(part: Comparison) -> list[Block]:
@@ -16,12 +14,6 @@ def answer(part: Comparison) -> list[Block]:
         findings = ["No run gave a solution that counts, so no solver can be recommended."]
     else:
         findings = [*_fastest(part), *_best_solutions(part), *_best_heuristic(part)]
-        if len(part.cases) < _FEWEST_CASES and part.runs.series.nunique() > 1:
-            findings.append(
-                f"How sure: with only {count(len(part.cases), 'case')}, any of these differences "
-                f"may be noise. A test at the {SIGNIFICANCE:.0%} level needs at least "
-                f"{_FEWEST_CASES}."
-            )
     return [Bullets([*findings, *_shortfalls(part)])]
 
 
@@ -83,8 +75,13 @@ def _only(table: pd.DataFrame, kind: str) -> str:
 def _certainty(part: Comparison, tests: pd.DataFrame, leader: str, rivals: pd.Index) -> str:
     """What the paired tests say of the leader against each rival."""
     others = [name for name in rivals if name != leader]
-    if len(part.cases) < _FEWEST_CASES or not others:
+    if not others:
         return ""
+    if len(part.cases) < (needed := fewest_cases(len(tests))):
+        return (
+            f" Any difference may be only noise: the paired tests need at least {needed} cases to "
+            "rule that out."
+        )
     own = tests[(tests["first"] == leader) | (tests.second == leader)]
     better = dict(
         zip(own.second.where(own.second != leader, own["first"]), own.better, strict=True)

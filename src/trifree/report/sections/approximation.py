@@ -5,11 +5,13 @@ import pandas as pd
 from trifree.report.comparison import Comparison
 from trifree.report.document import Block, Bullets, Table
 from trifree.report.figures.ratios import budget_figure, case_figure
+from trifree.report.frame import PROVEN_GAP
 from trifree.report.words import count, ratio_text
 
 _INTRODUCTION = (
-    "The approximation ratio is the objective over the optimum. Where no run proved the optimum, "
-    'it is the objective over the best bound, and the true ratio is "at least" that.'
+    "The approximation ratio is the objective over the optimum, where the runs proved that to "
+    f"within {PROVEN_GAP:g}. Elsewhere it is the objective over the best bound, and the true ratio "
+    'is "at least" that.'
 )
 _CAPTION = (
     "The worst and median ratios over all runs that have one. A run counts as below 1/2, or as "

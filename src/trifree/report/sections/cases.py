@@ -26,19 +26,18 @@ def cases(part: Comparison) -> list[Block]:
             _cases(part),
             "Each case, with the best of all runs. On the page, click a heading to sort any table.",
             _FORMATS,
+            searchable=True,
         )
     ]
     if len(unfinished := runs[~runs.outcome.isin(("optimal", "feasible"))]):
         caption = "Runs that failed, timed out or are missing, with the first of each kind."
         blocks.append(Table(f"failures{part.suffix}", _failures(unfinished), caption))
-    caption = (
-        "Every run. A ratio is exact where the optimum is proven, and a lower limit elsewhere."
-    )
-    return [*blocks, Table(f"runs{part.suffix}", _runs(runs), caption, _FORMATS)]
+    caption = "Every run. The ratio is to the proven optimum, or else to the best bound."
+    return [*blocks, Table(f"runs{part.suffix}", _runs(runs), caption, _FORMATS, searchable=True)]
 
 
 def _reasons(runs: pd.DataFrame) -> pd.Series:
-    refuted = runs.best_objective[runs.outcome == "refuted"]
+    refuted = runs.refuted_by.dropna()
     reasons = runs.message.mask(
         runs.outcome == "refuted", refuted.map("its bound is below a solution of {:.10g}".format)
     ).mask(runs.guarantee_broken, "its guarantee is broken")

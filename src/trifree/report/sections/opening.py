@@ -46,7 +46,7 @@ def _false_claims(runs: pd.DataFrame) -> list[str]:
         run = group.iloc[0]
         found.append(
             f"{series} gave a false bound in {count(len(group), 'run')}: on {run.case} it claimed "
-            f"{run.bound:.10g}, but a checked solution has {run.best_objective:.10g}. Such a run "
+            f"{run.bound:.10g}, but a checked solution has {run.refuted_by:.10g}. Such a run "
             "counts as failed, and its bound is not used."
         )
     for series, group in runs[runs.guarantee_broken].groupby("series"):

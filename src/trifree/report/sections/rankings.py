@@ -68,7 +68,8 @@ def _explanations(part: Comparison) -> list[Block]:
         "The primal integral is the area under the gap from the incumbent to the best known "
         f"solution, up to {limit}, so it is small when good solutions come early. The primal-dual "
         "integral is the area under the proven gap. Peak memory is the most that any run used. "
-        "The virtual best takes, for each case, the table's best solver on that case.",
+        "The virtual best takes, for each case, the time of the table's best solver there, "
+        "and the lowest of each gap and integral.",
     ]
 
 

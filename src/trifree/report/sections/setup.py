@@ -23,7 +23,7 @@ def setup(runs: pd.DataFrame) -> list[Block]:
         Table(
             "setup-limits",
             limits.reset_index().rename(columns=str.capitalize),
-            "What every solver was given. Jobs is the number of runs that went on at once.",
+            "What every solver was given. Seeds are listed, not counted. Jobs are runs at once.",
         ),
         Table(
             "setup-solvers",

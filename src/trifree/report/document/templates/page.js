@@ -54,6 +54,5 @@ for (const figure of document.querySelectorAll("figure.table")) {
     limit *= 4;
     show();
   };
-  figure.classList.toggle("long", rows.length > 1);
   show();
 }
