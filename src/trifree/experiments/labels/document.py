@@ -125,7 +125,8 @@ def _matching(cases: Sequence[Case], runs: pd.DataFrame) -> Section:
                 tables.smallest_budgets(curves),
                 "Mean rank-1 in % with no labels and with all. Then the smallest budget tried that "
                 "comes within one point of all labels, and the one from which every larger budget "
-                "does too. A dash means that none did.",
+                "does too. A dash means that none did. The curves are nearly flat there, so a "
+                "difference of a step or two between strategies can be chance.",
             ),
             *plots,
             table("matching-curves", curves, "Means over the splits.", "CMC at every budget"),
