@@ -17,8 +17,8 @@ from .building.options import (
 )
 
 _TABLE = (*PAIR_COLUMNS, "distance", *PAIRS, *VERTEX_COLUMNS, "features", *FEATURES, *TABLES)
-_ARRAYS = (*FEATURES, *VERTEX_COLUMNS, "features", "distance", "similarity")
-_ARRAYS += ("squared", "duplicates", "keep_zero")
+_MATRICES = ("distance", "similarity", "squared", "duplicates")
+_ARRAYS = (*FEATURES, *VERTEX_COLUMNS, "features", *_MATRICES, "keep_zero")
 _TEXT = ("duplicates", "encoding")
 
 

@@ -48,54 +48,79 @@ def listed_graph(listing: Listing, options: Options) -> trifree.Graph:
         vertices = {name: column[order] for name, column in vertices.items()}
     u, v = np.minimum(u, v), np.maximum(u, v)
 
-    keys = u.astype(np.int64) << 32 | v
-    usable = _usable(listing, u, v, vertices.get("camera"), options)
-    value = listing.value
-    if not (usable.all() and (keys[1:] > keys[:-1]).all()):
-        pairs = np.argsort(keys)
-        pairs, value = _merge(listing, keys, pairs[usable[pairs]], options)
-        u, v = u[pairs], v[pairs]
+    value, pairs = listing.value, _usable(listing, u, v, vertices.get("camera"), options)
+    if pairs is not None:
+        u, v, value = u[pairs], v[pairs], value[pairs]
+    if not ((u[1:] > u[:-1]) | ((u[1:] == u[:-1]) & (v[1:] > v[:-1]))).all():
+        u, v, order = _sorted(u, v, len(vertices["person"]))
+        value = value[order]
+        opens = np.append(True, (u[1:] != u[:-1]) | (v[1:] != v[:-1]))
+        if not opens.all():
+            starts = np.flatnonzero(opens)
+            value = _merge(
+                listing, value, starts, order if pairs is None else pairs[order], options
+            )
+            u, v = u[starts], v[starts]
     weight = weigh(value, options) if listing.is_distance else np.require(value, requirements="W")
     columns: dict[str, Any] = {**vertices, "notes": listing.notes}
     return trifree.Graph(u, v, weight, **columns)
 
 
+def _sorted(u: NDArray[Any], v: NDArray[Any], count: int) -> tuple[NDArray[Any], ...]:
+    """The pairs in a stable order, and that order."""
+    vertex_bits, index_bits = count.bit_length(), len(u).bit_length()
+    keys = np.left_shift(u, vertex_bits, dtype=np.int64)
+    keys |= v
+    if 2 * vertex_bits + index_bits >= 64:
+        order = np.argsort(keys, kind="stable")
+        return u[order], v[order], order
+    # Sorting keys that carry their own index is several times faster.
+    keys <<= index_bits
+    keys |= np.arange(len(u), dtype=np.int32)
+    keys.sort()
+    order = keys & ((1 << index_bits) - 1)
+    keys >>= index_bits
+    v = keys.astype(np.int32) & ((1 << vertex_bits) - 1)
+    keys >>= vertex_bits
+    return keys.astype(np.int32), v, order
+
+
 def _usable(
     listing: Listing, u: NDArray[Any], v: NDArray[Any], camera: Names | None, options: Options
-) -> NDArray[np.bool_]:
+) -> NDArray[np.intp] | None:
+    """The pairs that are edges, or None if all are. Vertices are sorted, and `u <= v`."""
     usable = u != v
     if loops := len(u) - np.count_nonzero(usable):
         listing.note(f"dropped {counted(loops, 'self-loop')}")
-    if camera is None:
-        return usable
-    index = name_ranks(camera).astype(np.int32)
-    inside = usable & (index[u] == index[v])
-    if inside.any():
-        if options.same_camera == "error":
-            pair = int(np.argmax(inside))
-            raise listing.error(
-                pair,
-                f"the pair lies within one camera, {camera[u[pair]]}; "
-                "leave such pairs out with same_camera=drop",
-            )
-        listing.note(f"dropped {counted(inside.sum(), 'pair')} within one camera")
-    return usable & ~inside
+    if camera is not None:
+        index = name_ranks(camera)
+        inside = usable & (v < np.searchsorted(index, index, side="right").astype(np.int32)[u])
+        if inside.any():
+            if options.same_camera == "error":
+                pair = int(np.argmax(inside))
+                raise listing.error(
+                    pair,
+                    f"the pair lies within one camera, {camera[u[pair]]}; "
+                    "leave such pairs out with same_camera=drop",
+                )
+            listing.note(f"dropped {counted(inside.sum(), 'pair')} within one camera")
+            usable &= ~inside
+    return None if usable.all() else np.flatnonzero(usable)
 
 
 def _merge(
-    listing: Listing, keys: NDArray[np.int64], pairs: NDArray[np.intp], options: Options
-) -> tuple[NDArray[np.intp], Floats]:
-    """One of each run of equal pairs, and its value. `pairs` is sorted by key."""
-    value = listing.value[pairs]
-    opens = np.diff(keys[pairs], prepend=-1) > 0
-    if opens.all():
-        return pairs, value
-    starts = np.flatnonzero(opens)
+    listing: Listing,
+    value: Floats,
+    starts: NDArray[np.intp],
+    pairs: NDArray[np.intp],
+    options: Options,
+) -> Floats:
+    """One value for each run of equal pairs. `pairs` has their places in the listing."""
     low, high = np.minimum.reduceat(value, starts), np.maximum.reduceat(value, starts)
     differ = low != high
     if differ.any() and options.duplicates == "error":
-        run = np.flatnonzero(keys == keys[pairs[starts[np.argmax(differ)]]])
-        first, second = run[0], run[np.argmax(listing.value[run] != listing.value[run[0]])]
+        start = starts[np.argmax(differ)]
+        first, second = pairs[start], pairs[start + np.argmax(value[start:] != value[start])]
         raise listing.error(
             second,
             f"the pair has two scores, {listing.value[second]} here and {listing.value[first]} at "
@@ -107,4 +132,4 @@ def _merge(
         merged = np.where(differ, mean, low)
     how = f"took the {options.duplicates} for {differ.sum():,}" if differ.any() else "scores agree"
     listing.note(f"merged {counted(len(pairs) - len(starts), 'repeated pair')} ({how})")
-    return pairs[starts], merged
+    return merged

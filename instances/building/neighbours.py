@@ -10,7 +10,7 @@ from trifree.jit import kernel
 
 from .distances import camera_strips
 
-_WIDTH = 4096
+_WIDTH = 2048
 _SAMPLE = 20_000
 _BINS = 1 << 20
 
@@ -79,7 +79,7 @@ class _Spread:
         return float(self.values[bins].mean()), float(np.sqrt(variance))
 
 
-@kernel("UniTuple(f8, 3)(f8[::1], f8, f8, i8[::1], f8[::1])")
+@kernel("UniTuple(f8, 3)(f8[::1], f8, f8, i8[::1], f8[::1])", fastmath={"reassoc"})
 def _count(
     stream: Floats, low: float, high: float, counts: NDArray[np.int64], values: Floats
 ) -> tuple[float, float, float]:
@@ -89,8 +89,11 @@ def _count(
         below += offset < 0
         first += offset
         second += offset * offset
-        if (offset >= 0) & (value <= high):
-            slot = int(offset / (high - low) * (len(counts) - 1))
+    middle, reach = (low + high) / 2, (high - low) / 2
+    for value in stream:
+        # The first test rarely passes, which makes it cheap; the second is exact.
+        if abs(value - middle) <= 1.01 * reach and low <= value <= high:
+            slot = min(len(counts) - 1, int((value - low) / (high - low) * len(counts)))
             counts[slot] += 1
             values[slot] = value
     return float(below), first, second

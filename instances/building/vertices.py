@@ -75,6 +75,8 @@ def group_rows(labels: Labels, options: Options) -> Grouping:
             f"{labels.source}: averaged {counted(len(rows), 'row')} into {len(first):,} vertices, "
             "one for each camera and person"
         )
+    if len(first) and not camera.any():
+        notes.append(f"{labels.source}: all rows are from one camera, so there are no pairs")
     columns = dict(vars(labels), person=names)
     kept = {
         name: columns[name][first]

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import trifree
+from trifree.graph import name_ranks
 from trifree.tables import Table
 
 from ..building.edges import Listing, listed_graph
@@ -37,27 +38,36 @@ def pair_table_graph(
 
 
 def _coded_ends(table: Table, a: str, b: str, filled: bool = True) -> Coded:
-    """Two columns, coded by their common names."""
+    """Two columns, coded by their common names, in a graph's order."""
     coded = [table.coded(column, filled=filled) for column in (a, b)]
-    coded = [(codes, without_points(own)) for codes, own in coded]
-    names = np.union1d(coded[0][1], coded[1][1])
+    both = as_names(np.concatenate([without_points(own) for _, own in coded]))
+    _, first, ranks = np.unique(name_ranks(both), return_index=True, return_inverse=True)
     ends = np.empty((2, len(table)), np.int32)
-    for end, (codes, own) in zip(ends, coded, strict=True):
-        np.take(np.searchsorted(names, own).astype(np.int32), codes, out=end, mode="clip")
-    return ends, as_names(names)
+    for end, (codes, _), own in zip(ends, coded, np.split(ranks, [len(coded[0][1])]), strict=True):
+        _recode(codes, own, end)
+    return ends, both[first]
+
+
+def _recode(codes: NDArray[Any], new: NDArray[Any], out: NDArray[np.int32]) -> None:
+    """`new[codes]`, in pieces: NumPy first widens the codes, which should stay in the cache."""
+    new, step = new.astype(np.int32), 1 << 16
+    for start in range(0, len(codes), step):
+        out[start : start + step] = new.take(codes[start : start + step])
 
 
 def _camera_vertices(table: Table) -> tuple[NDArray[Any], dict[str, Names]]:
-    camera, cameras = _coded_ends(table, "camera_a", "camera_b")
+    ends, cameras = _coded_ends(table, "camera_a", "camera_b")
     person, persons = _coded_ends(table, "person_a", "person_b")
     slots = len(cameras) * len(persons)
     if slots < min(8 * len(table), 2**31):  # a look-up table is much faster than a sort
-        keys = camera * np.int32(len(persons)) + person
+        ends *= len(persons)
+        ends += person
         present = np.zeros(slots, bool)
-        present[keys] = True
-        distinct, ends = np.flatnonzero(present), (np.cumsum(present, dtype=np.int32) - 1)[keys]
+        present[ends] = True
+        distinct = np.flatnonzero(present)
+        _recode(ends.ravel(), np.cumsum(present) - 1, ends.ravel())
     else:
-        distinct, ends = np.unique(camera * np.int64(len(persons)) + person, return_inverse=True)
+        distinct, ends = np.unique(ends * np.int64(len(persons)) + person, return_inverse=True)
     camera, person = np.divmod(distinct, len(persons))
     return ends, {"camera": cameras[camera], "person": persons[person]}
 

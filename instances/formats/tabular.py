@@ -76,8 +76,8 @@ def _layouts(options: Options) -> list[Layout]:
     bare = not named and not value
     labels = ["camera", *(name for name in VERTEX_COLUMNS[1:] if name in named)]
     layouts = [
-        Layout(PAIR_COLUMNS[:5], _EXTRAS, names, bare),
-        Layout(("u", "v", "weight"), _EXTRAS, names, bare),
+        Layout(PAIR_COLUMNS[:5], _EXTRAS, names, bare, numeric=["score"]),
+        Layout(("u", "v", "weight"), _EXTRAS, names, bare, numeric=["weight"]),
         Layout(("u", "v"), _EXTRAS, names, bare),
         Layout(labels, [name for name in VERTEX_COLUMNS if name not in labels], names),
     ]

@@ -15,7 +15,6 @@ from trifree.tables.files import replacing
 
 try:
     from joblib import Parallel, cpu_count, delayed
-    from sklearn.utils.extmath import randomized_svd
 
     from trifree.images.lomo import LENGTH, Pixels, describe_files
 except ImportError as error:
@@ -23,6 +22,7 @@ except ImportError as error:
 
 DIMENSIONS = 100
 _FITTED = 16_384  # PCA sees at most this many images, which take 1.8 GB
+_EXACT = 2000
 _BATCH = 32
 _PER_WORKER = 200  # fewer images do not repay the start of a process
 
@@ -92,9 +92,20 @@ def _reduced(described: Iterator[tuple[Path, Pixels]], count: int) -> dict[Path,
     sample = sample[: len(paths)]
     mean = sample.mean(axis=0, dtype=np.float64).astype(np.float32)
     sample -= mean
-    axes = randomized_svd(sample, min(DIMENSIONS, len(paths)), n_iter=4, random_state=0)[2]
+    axes = _principal_axes(sample, min(DIMENSIONS, len(paths)))
     features = dict(zip(paths, sample @ axes.T, strict=True))
     del sample
     while batch := dict(islice(described, 8 * _BATCH)):
         features |= zip(batch, (np.array(list(batch.values())) - mean) @ axes.T, strict=True)
     return features
+
+
+def _principal_axes(centred: Pixels, count: int) -> Pixels:
+    if len(centred) > _EXACT:
+        from sklearn.utils.extmath import randomized_svd
+
+        return randomized_svd(centred, count, n_iter=4, random_state=0)[2]
+    # With far fewer images than values, their Gram matrix gives the same axes much sooner.
+    axes = np.linalg.eigh(centred @ centred.T)[1][:, : -count - 1 : -1].T @ centred
+    lengths = np.linalg.norm(axes, axis=1, keepdims=True)
+    return np.divide(axes, lengths, out=np.zeros_like(axes), where=lengths > 1e-3 * lengths[0])

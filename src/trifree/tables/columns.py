@@ -19,6 +19,7 @@ class Layout:
     optional: Sequence[str] = ()
     spellings: Mapping[str, Sequence[str]] = field(default_factory=dict)
     bare: bool = False
+    numeric: Sequence[str] = ()  # a hint that only speeds up reading
 
     def find(self, header: Sequence[str]) -> dict[str, list[int]]:
         """The positions of each of its columns that the header has."""

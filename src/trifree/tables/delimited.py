@@ -60,18 +60,28 @@ def _bare_start(text: bytes, layouts: Sequence[Layout], delimiters: str) -> Star
     return None
 
 
-def read_cells(source: str, text: bytes, start: Start) -> pa.Table:
-    """Every cell below the header as text, with a row for each row of the file."""
-    width, quoted, cells = len(start.header), b'"' in text, None
+def read_cells(source: str, text: bytes, start: Start, found: dict[str, int]) -> pa.Table:
+    """Every cell below the header, with a row for each row of the file."""
+    texts = [pa.string()] * len(start.header)
+    typed = texts.copy()
+    for column, at in found.items():
+        is_numeric = column in start.layout.numeric
+        texts[at] = pa.string() if is_numeric else pa.dictionary(pa.int32(), pa.string())
+        typed[at] = pa.float64() if is_numeric else texts[at]
+    quoted = b'"' in text
     # Arrow is fast, but takes only rows of one length, and no blank before a quote.
     if start.delimiter != " " and not (quoted and f'{start.delimiter} "'.encode() in text):
-        above = sum(len(line.encode()) for line in _lines_above(text, start))
-        with suppress(pa.ArrowInvalid):
-            cells = _parse(pa.py_buffer(text)[above:], start.delimiter, width, quoted)
-    if cells is None:
-        even = join_rows(_even_rows(source, _split(_lines(text), start.delimiter), start))
-        cells = _parse(pa.py_buffer(even or b"\n"), "\t", width, quoted=True)
-    last = [column[-1].as_py() for column in cells.columns] if quoted and len(cells) else []
+        body = pa.py_buffer(text)[sum(len(line.encode()) for line in _lines_above(text, start)) :]
+        for types in (typed, texts):
+            with suppress(pa.ArrowInvalid):
+                return _whole(source, text, start, _parse(body, start.delimiter, types, quoted))
+    even = join_rows(_even_rows(source, _split(_lines(text), start.delimiter), start)) or b"\n"
+    return _whole(source, text, start, _parse(pa.py_buffer(even), "\t", texts, quoted=True))
+
+
+def _whole(source: str, text: bytes, start: Start, cells: pa.Table) -> pa.Table:
+    """A stray quote makes one cell of all the rows that follow it."""
+    last = [str(column[-1].as_py()) for column in cells.columns if len(column)]
     if any("\n" in cell and text.endswith(cell[-20:].encode()) for cell in last):
         raise InputError(f"{source}, row {start.rows_above + len(cells)}: a quote is never closed")
     return cells
@@ -135,15 +145,14 @@ def _without_empty_tail(row: list[str]) -> list[str]:
     return row
 
 
-def _parse(text: pa.Buffer, delimiter: str, width: int, quoted: bool) -> pa.Table:
-    names = [str(position) for position in range(width)]
+def _parse(text: pa.Buffer, delimiter: str, types: list[pa.DataType], quoted: bool) -> pa.Table:
+    columns = {str(at): kind for at, kind in enumerate(types)}
+    block = max(1 << 21, len(types) << 13)
     return pyarrow.csv.read_csv(
         pa.BufferReader(text),
-        pyarrow.csv.ReadOptions(column_names=names, block_size=max(1 << 22, width << 13)),
+        pyarrow.csv.ReadOptions(column_names=list(columns), block_size=block),
         pyarrow.csv.ParseOptions(
             delimiter=delimiter, newlines_in_values=quoted, ignore_empty_lines=False
         ),
-        pyarrow.csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.string()), check_utf8=False
-        ),
+        pyarrow.csv.ConvertOptions(column_types=columns, null_values=[""], check_utf8=False),
     )

@@ -41,9 +41,9 @@ def read_text(path: Path, encoding: str | None = None) -> tuple[bytes, list[str]
         _check_length(path)
         with open_bytes(path) as file:
             data = file.read()
+    sample = 1 << 16 if data.isascii() else len(data) + 1
     name = (
-        encoding
-        or (chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"])
+        encoding or chardet.detect(data, max_bytes=sample, include_encodings=_ENCODINGS)["encoding"]
     )
     if name is None:
         raise InputError(f"{path}: not a text file")

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from trifree.errors import InputError
 from trifree.specs import unknown
@@ -52,17 +51,19 @@ def read_table(
 
 
 def _from_text(source: str, text: bytes, layouts: Sequence[Layout], delimiters: str) -> Table:
-    with reading(source, "a table"):
-        start = delimited.find_start(source, text, layouts, delimiters)
-        data = delimited.read_cells(source, text, start)
+    start = delimited.find_start(source, text, layouts, delimiters)
     if start.bare:
         found = {column: at for at, column in enumerate(start.header)}
         notes = [f"{source} has no header, so its columns were read as {', '.join(found)}"]
     else:
         found, notes = positions(source, start.header, start.layout), []
-    rows = np.arange(len(data), dtype=np.int32) + start.rows_above + 1
+    with reading(source, "a table"):
+        data = delimited.read_cells(source, text, start, found)
+    rows = np.arange(start.rows_above + 1, start.rows_above + 1 + len(data), dtype=np.int32)
     decimal = "," if start.delimiter == ";" else None
-    return Table(source, start.layout, start.header, found, data, rows, notes, decimal)
+    return Table(
+        source, start.layout, start.header, found, data, rows, notes, decimal, defused=True
+    )
 
 
 def _from_workbook(path: Path, layouts: Sequence[Layout], sheet: str | None) -> Table:
@@ -140,35 +141,26 @@ def _from_arrow(source: str, data: pa.Table, layouts: Sequence[Layout]) -> Table
     if layout is None:
         raise no_columns(source, [header], layouts)
     for at, column in enumerate(data.schema):
-        if pa.types.is_dictionary(column.type) or pa.types.is_null(column.type):
-            data = data.set_column(at, column.name, data.column(at).cast(pa.string()))
+        if pa.types.is_dictionary(column.type):  # it may hold names that no row uses
+            data = data.set_column(at, column.name, data.column(at).cast(column.type.value_type))
     rows = np.arange(1, len(data) + 1, dtype=np.int32)
     return Table(source, layout, header, positions(source, header, layout), data, rows)
 
 
 def _refuse_totals(table: Table) -> None:
     """A spreadsheet's last row of sums would pass for one more person."""
-    first = table.cells(0)
-    word = str(first[-1].as_py()).strip() if len(table) else ""
-    if (
-        re.fullmatch(_TOTALS, word, re.IGNORECASE)
-        and pc.index(first, first[-1]).as_py() == len(table) - 1
-    ):
+    word = str(table.cells(0)[-1].as_py()).strip() if len(table) else ""
+    if re.fullmatch(_TOTALS, word, re.IGNORECASE) and (table.text(0) == word).sum() == 1:
         raise table.error(-1, f"{word!r} looks like a row of totals; delete it")
 
 
 def _without_empty_rows(table: Table) -> Table:
     """Drop the rows with nothing in our columns, and headers that joining two files repeated."""
-    empty = np.arange(len(table))
+    empty = table
     for at in table.positions.values():
-        column = table.cells(at) if len(empty) == len(table) else table.cells(at).take(empty)
-        if column.type in (pa.string(), pa.large_string()):
-            nothing = pa.array(["", None, table.heading(at), f"\ufeff{table.heading(at)}"])
-            empty = empty[pc.is_in(pc.utf8_trim_whitespace(column), nothing).to_numpy()]
-        else:
-            empty = empty[column.is_null().to_numpy()]
-    if len(empty):
-        kept = np.ones(len(table), bool)
-        kept[empty] = False
-        table.data, table.rows = table.data.filter(kept), table.rows[kept]
-    return table
+        codes, distinct = empty.coded(at)
+        nothing = np.isin(distinct, ["", table.heading(at), f"\ufeff{table.heading(at)}"])
+        if not nothing.any():
+            return table
+        empty = empty.filter(nothing[codes])
+    return table.filter(~np.isin(table.rows, empty.rows))

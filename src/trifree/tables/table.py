@@ -30,6 +30,7 @@ class Table:
     rows: NDArray[np.integer]
     notes: list[str] = field(default_factory=list)
     decimal: str | None = None  # the mark to assume where the numbers leave it open
+    defused: bool = False  # whether a cell may have an apostrophe that `write_table` put there
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -56,11 +57,12 @@ class Table:
         A column that must be `filled` has no empty cell.
         """
         with self._convertible(column):
-            encoded = pc.dictionary_encode(self.cells(column), null_encoding="encode")
-            encoded = encoded.combine_chunks()
-            typed = [cells.as_typed(cell or "") for cell in _texts(encoded.dictionary)]
-        distinct, merged = np.unique(np.array(typed, str), return_inverse=True)
-        codes = merged.astype(np.int32)[encoded.indices.to_numpy()]
+            encoded = pc.dictionary_encode(self.cells(column), "encode").combine_chunks()
+            texts = pc.cast(encoded.dictionary, pa.string()).to_pylist()
+        clean = cells.as_typed if self.defused else str.strip
+        typed = np.array([clean(text or "") for text in texts], str)
+        distinct, merged = np.unique(typed, return_inverse=True)
+        codes = pc.take(merged.astype(np.int32), encoded.indices).to_numpy()
         if filled and "" in distinct[:1]:
             raise self.error(np.argmin(codes), f"{self.heading(column)} is empty")
         return codes, distinct
@@ -96,6 +98,16 @@ class Table:
         flat = replace(self, header=[f"a value of {self.heading(column)}"], data=values, rows=rows)
         return flat.numbers(0).reshape(len(self), width)
 
+    def filter(self, kept: NDArray[np.bool_]) -> "Table":
+        columns = [column.filter(kept) for column in self.data.columns]
+        # A filtered dictionary would still hold the texts of the rows that went.
+        columns = [
+            c.cast(c.type.value_type) if pa.types.is_dictionary(c.type) else c for c in columns
+        ]
+        return replace(
+            self, data=pa.table(columns, names=self.data.column_names), rows=self.rows[kept]
+        )
+
     def release(self) -> None:
         """Free the cells, once all that is needed has been taken."""
         self.data = pa.table({})
@@ -122,7 +134,3 @@ class Table:
 
     def _convertible(self, column: Column) -> Any:
         return reading(self.source, f"a table with plain values in {self.heading(column)}")
-
-
-def _texts(values: pa.Array) -> list[str | None]:
-    return pc.cast(values, pa.string()).to_pylist()
