@@ -17,7 +17,7 @@ def camera_cut(problem: trifree.TriangleFree, run: trifree.Run) -> None:
     from .search.ranked import Ranked
 
     ranked = Ranked(problem.graph, problem.budget)
-    run.offer(ranked.edges_at(best_cut(ranked).ranks))
+    run.offer(ranked.edges[best_cut(ranked).ranks])
 
 
 @trifree.solver("local-search", guarantee=cut_guarantee, needs="trifree.solvers.search.driver")
@@ -34,7 +34,7 @@ def local_search(problem: trifree.TriangleFree, run: trifree.Run, *, patience: i
     "primal-dual",
     guarantee=cut_guarantee,
     exact=True,
-    needs=("trifree.solvers.duality.driver",),
+    needs="trifree.solvers.duality.driver",
 )
 def primal_dual(problem: trifree.TriangleFree, run: trifree.Run) -> None:
     """Local search and a certified dual bound, then HiGHS on the edges that stay undecided."""

@@ -2,7 +2,7 @@
 
     python -m bench.figures.own_solvers [small] [market] [large] [sparse] [hard]
 
-With no argument it measures every part, which takes about 15 minutes, 10 of them for `hard`.
+With no argument it measures every part, which takes about 18 minutes, 10 of them for `hard`.
 `small` and `market` read TRIFREE_DATA. Everything runs on one thread.
 """
 

@@ -54,7 +54,7 @@ def solve_core(incumbent: Incumbent, dual: Dual, core: Core, run: trifree.Run) -
     """Offer the core's solutions and prove its bounds, until HiGHS is done or time is up."""
     graph, began = incumbent.ranked.graph, run.seconds
     rest = trifree.TriangleFree(graph, incumbent.budget - len(core.fixed))
-    rows = _rows(rest, core, incumbent.ranked.edges_at(dual.cliques.rows))
+    rows = _rows(rest, core, incumbent.ranked.edges[dual.cliques.rows])
     secured = float(graph.weight[core.fixed].sum())
     run.note(core_edges=len(core.free), core_rows=len(rows))
     if (rows.upper < 0).any():  # the fixed edges hold a triangle
@@ -74,7 +74,7 @@ def solve_core(incumbent: Incumbent, dual: Dual, core: Core, run: trifree.Run) -
         task.offer([])
         task.prove(0.0)
         return
-    best = incumbent.ranked.edges_at(incumbent.best.ranks)
+    best = incumbent.ranked.edges[incumbent.best.ranks]
     task.start = np.isin(matrix.columns, best).astype(np.float64)
     tolerance = (core.target - incumbent.best.total) / matrix.unit
     highs.solve(matrix, task, _OPTIONS | {"mip_abs_gap": tolerance})

@@ -55,6 +55,8 @@ def close_gap(problem: trifree.TriangleFree, run: trifree.Run) -> None:
 
 
 class PrimalDual:
+    """Raises the incumbent and lowers the bound in rounds, until they meet."""
+
     def __init__(self, problem: trifree.TriangleFree, run: trifree.Run, rounds: Rounds) -> None:
         self._run, self._rounds = run, rounds
         self.incumbent = Incumbent(problem, run)
@@ -79,10 +81,6 @@ class PrimalDual:
             if doubled and not self.closed and self._hand_over():
                 return
 
-    def _search(self, effort: int) -> None:
-        for solution in self._rounds.all_of(self.incumbent.attempts(self._run.threads, effort)):
-            self.incumbent.consider(solution)
-
     def _round(self, relaxation: Relaxation) -> None:
         """Advance the bound, with any other threads searching meanwhile, and then the solution."""
         incumbent, count = self.incumbent, self._rounds.count
@@ -99,7 +97,7 @@ class PrimalDual:
         bound = self.prover.best.bound
         stalling = before - bound < _STALL * (bound - incumbent.best.total)
         if not self.closed and (stalling or count == 1) and not attempts:
-            self._search(effort)
+            incumbent.consider(incumbent.attempts(1, effort)[0]())
 
     def _hand_over(self) -> bool:
         """Let HiGHS finish, if few enough edges are undecided."""

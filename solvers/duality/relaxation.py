@@ -76,7 +76,8 @@ class Relaxation:
     @property
     def nearly_whole(self) -> bool:
         """Whether the point is close enough to a solution for rounding to be worth its time."""
-        return 4 * np.count_nonzero((self.level > 0.1) & (self.level < 0.9)) < self._ranked.budget
+        fractions = int(np.count_nonzero((self.level > 0.1) & (self.level < 0.9)))
+        return 4 * fractions < self._ranked.budget
 
     def move_to(self, net: Network) -> None:
         """Go on in a network that holds the present one."""
@@ -119,15 +120,11 @@ class Relaxation:
         reduced, budget = self._reduced, self._ranked.budget
         top = np.partition(reduced, -budget)[-budget:]
         # Edges outside the network count only if they can be among the B best.
-        kept = (
-            top.sum()
-            if top[0] >= self._net.floor
-            else top_sum(_spread(self._ranked, reduced), budget)
-        )
-        paid = (
-            TRIANGLE_LIMIT * triangles.multipliers.sum() + CLIQUE_LIMIT * cliques.multipliers.sum()
-        )
-        return Dual(float(paid + kept), triangles, cliques, reduced)
+        alone = top[0] >= self._net.floor
+        bound = top.sum() if alone else top_sum(_spread(self._ranked, reduced), budget)
+        bound += TRIANGLE_LIMIT * triangles.multipliers.sum()
+        bound += CLIQUE_LIMIT * cliques.multipliers.sum()
+        return Dual(float(bound), triangles, cliques, reduced)
 
 
 def _spread(ranked: Ranked, reduced: Floats) -> Floats:

@@ -62,7 +62,8 @@ def sweep(
             value = clipped(level[edge])
             total += value
             fractions = np.int32(fractions + ((value > 0) & (value < 1)))
-        shift = min(max((total - budget) / max(fractions, 1), -_PRICE_STEP, -headroom), _PRICE_STEP)
+        wish = float(total - budget) / max(int(fractions), 1)
+        shift = min(max(wish, -_PRICE_STEP, -headroom), _PRICE_STEP)
         headroom += shift
         for edge in range(len(level)):
             value = clipped(level[edge] - np.float32(shift))

@@ -57,7 +57,7 @@ class Incumbent:
             self._best_cut = solution
         if solution.total > self.best.total:
             self.best = solution
-            self.run.offer(self.ranked.edges_at(solution.ranks))
+            self.run.offer(self.ranked.edges[solution.ranks])
 
     def widen(self, size: int = 0) -> None:
         """Search among this many of the heaviest edges, and at least a few past the incumbent's."""

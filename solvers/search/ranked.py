@@ -40,9 +40,6 @@ class Ranked:
             fresh, done = self.edges[done:], len(self)
             yield fresh
 
-    def edges_at(self, ranks: Edges) -> Edges:
-        return self.edges[ranks]
-
     def ranks_of(self, edges: Edges) -> Edges:
         """The ranks of edges that have been ranked, in rising order."""
         wanted = np.zeros(self.graph.edge_count, np.bool_)

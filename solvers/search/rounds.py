@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Self, TypeVar
+from typing import Any, Self
 
 import trifree
-
-Outcome = TypeVar("Outcome")
 
 
 class Rounds:
@@ -24,14 +22,14 @@ class Rounds:
             self._pool.shutdown()
 
     def another(self) -> bool:
-        """Begin a round, if it is likely to end in time."""
+        """Begin a round, if it is likely to end in time or a tenth of the time is left."""
         now = self._run.seconds
         self._began, self._longest = now, max(self._longest, now - self._began)
         go_on = self._run.seconds_left > min(1.5 * self._longest + 0.01 * now, 0.09 * now)
         self.count += go_on
         return go_on
 
-    def all_of(self, jobs: Sequence[Callable[[], Outcome]]) -> list[Outcome]:
+    def all_of(self, jobs: Sequence[Callable[[], Any]]) -> list[Any]:
         """Do the jobs side by side. Their outcomes come in order, whichever ends first."""
         if self._pool is None:
             return [job() for job in jobs]
