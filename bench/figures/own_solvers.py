@@ -2,8 +2,8 @@
 
     python -m bench.figures.own_solvers [small] [market] [large] [sparse] [hard]
 
-With no argument it measures every part, which takes about 18 minutes, 10 of them for `hard`.
-`small` and `market` read TRIFREE_DATA. Everything runs on one thread.
+With no argument it measures every part, which takes about 25 minutes, mostly `hard` and `large`.
+`small`, `market` and `large` read TRIFREE_DATA. Everything runs on one thread.
 """
 
 import argparse
@@ -25,7 +25,8 @@ HEURISTICS = ("maxcut", "greedy", "camera-cut", "local-search")
 
 _TRIALS = [f"ncr-{name}:trial={trial}" for name in ("ward", "raid") for trial in (1, 2, 3)]
 SMALL = [(spec, share) for spec in ("ward:persons=35", "ward", *_TRIALS) for share in ("5%", "15%")]
-LARGE = "cameras:k=6,persons=1707,seed=1"  # 43.7 million edges
+# 43.7 million edges each. Market's features have 100 dimensions; 16 give a much weaker relaxation.
+LARGE = [f"cameras:k=6,persons=1707,dimensions={dimensions},seed=1" for dimensions in (100, 16)]
 SPARSE = "sparse:n=1000000,edges=5000000,seed=1"
 HARD = [
     ("uniform:k=5,persons=12,low=0.9,seed=1", "50%"),
@@ -148,10 +149,12 @@ def market() -> None:
 
 
 def large() -> None:
-    ours, base = (cost(spec, "3%", gap=1e-3, time_limit=600) for spec in (LARGE, MARKET))
-    time, memory = ours.seconds / base.seconds, ours.peak_bytes / base.peak_bytes
-    measured = f"{ours}: {time:.1f}× Market's time, {memory:.1f}× its memory"
-    show("Ten times Market's edges at 3%", measured, "gap 1e-3, 12 GB")
+    base = cost(MARKET, "3%", gap=1e-3)
+    for spec in LARGE:
+        ours = cost(spec, "3%", gap=1e-3, time_limit=600)
+        time, memory = ours.seconds / base.seconds, ours.peak_bytes / base.peak_bytes
+        measured = f"{ours}: {time:.1f}× Market's time, {memory:.1f}× its memory"
+        show(f"Ten times Market's edges, {spec}, at 3%", measured, "gap 1e-3, 12 GB")
 
 
 def sparse() -> None:
