@@ -60,7 +60,7 @@ class Text:
 def rudy_graph(text: Text, options: Options) -> trifree.Graph:
     line, words = next(text.lines(), (1, []))
     vertices, edges = text.sizes(line, words, "vertices edges")
-    listing = _listing(text, line, vertices, widths=(3,))
+    listing = _listing(text, line, vertices, widths=(3, 2))
     _check_count(text, line, edges, len(listing.u))
     return listed_graph(listing, options)
 
@@ -172,8 +172,13 @@ def guess_format(text: Text) -> str:
     if lines and lines[0][0] == "p" and len(lines[0]) == 4:
         return "dimacs"
     # An edge list's first line is as long as its second.
-    sizes = lines and len(lines[0]) == 2 and all(word.isdigit() for word in lines[0])
-    return "rudy" if sizes and (len(lines) == 1 or len(lines[1]) != 2) else "table"
+    sizes = lines and len(lines[0]) == 2 and all(word.isdecimal() for word in lines[0])
+    if not sizes or len(lines) == 1 or len(lines[1]) != 2:
+        return "rudy" if sizes else "table"
+    if int(lines[0][1]) == sum(1 for _ in text.lines()) - 1:
+        cause = "the first line could be the sizes or an edge; give format=rudy or format=table"
+        raise trifree.InputError(f"{text.path}: {cause}")
+    return "table"
 
 
 PARSERS = {"rudy": rudy_graph, "dimacs": dimacs_graph, "mtx": matrix_market_graph}

@@ -74,10 +74,11 @@ def _layouts(options: Options) -> list[Layout]:
     names |= {column: [getattr(options, column)] for column in named}
 
     bare = not named and not value
+    numeric = () if options.decimal else ("score", "weight")
     labels = ["camera", *(name for name in VERTEX_COLUMNS[1:] if name in named)]
     layouts = [
-        Layout(PAIR_COLUMNS[:5], _EXTRAS, names, bare, numeric=["score"]),
-        Layout(("u", "v", "weight"), _EXTRAS, names, bare, numeric=["weight"]),
+        Layout(PAIR_COLUMNS[:5], _EXTRAS, names, bare, numeric),
+        Layout(("u", "v", "weight"), _EXTRAS, names, bare, numeric),
         Layout(("u", "v"), _EXTRAS, names, bare),
         Layout(labels, [name for name in VERTEX_COLUMNS if name not in labels], names),
     ]

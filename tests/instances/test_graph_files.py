@@ -42,6 +42,7 @@ def test_each_format_gives_the_same_graph(tmp_path, name):
         ("g.graphml", "<graphml><graph>", "truncated"),
         ("g.npz", "PK", "truncated"),
         ("g.mat", "MATLAB", "truncated"),
+        ("g.txt", "3 2\n1 2\n2 3\n", "format=rudy or format=table"),
         ("g.0", "2 1\n1 2 1\n", "format="),
     ],
 )

@@ -99,6 +99,12 @@ def test_an_edge_list_needs_no_header(load, text, name):
     assert rows(load(text, name=name)) == [[2, 3, 1], [2, 10, 0.5]]
 
 
+def test_a_stated_decimal_mark_decides(load):
+    for cell, comma, point in (("1,234", 1.234, 1234), ("1.234", 1234, 1.234)):
+        for mark, value in (("comma", comma), ("point", point)):
+            assert load(f"u\tv\tweight\n1\t2\t{cell}\n", f":decimal={mark}").weight == [value]
+
+
 def test_the_order_of_rows_never_matters():
     graph = trifree.load("ward:persons=12")
     table = graph.pairs().sample(frac=1, random_state=0)

@@ -65,7 +65,7 @@ def no_columns(source: str, rows: Sequence[Sequence[str]], layouts: Sequence[Lay
         ((row, layout) for row in filled for layout in layouts),
         key=lambda pair: (
             len(pair[1].find(pair[0])),
-            len(pair[0]) == len(pair[1].required) > 2,
+            len(pair[0]) if len(pair[0]) == len(pair[1].required) > 1 else 0,
             len(pair[0]) > 1,
         ),
     )

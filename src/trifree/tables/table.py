@@ -29,7 +29,8 @@ class Table:
     data: pa.Table
     rows: NDArray[np.integer]
     notes: list[str] = field(default_factory=list)
-    decimal: str | None = None  # the mark to assume where the numbers leave it open
+    usual_decimal: str | None = None  # the mark to assume where the numbers leave it open
+    decimal: str | None = None  # the mark that the user stated
     defused: bool = False  # whether a cell may have an apostrophe that `write_table` put there
 
     def __len__(self) -> int:
@@ -72,6 +73,8 @@ class Table:
         try:
             numbers = pc.cast(self.cells(column), pa.float64(), safe=False).to_numpy()
         except pa.ArrowException:
+            numbers = None
+        if numbers is None or (self.decimal and self.cells(column).type == pa.string()):
             numbers = self._typed_numbers(column)
         if not np.isfinite(numbers).all():
             index = np.argmin(np.isfinite(numbers))
@@ -120,7 +123,7 @@ class Table:
         """Numbers as people and their locales write them, and NaN for any other cell."""
         with self._convertible(column):
             text = numerals.tidy_numbers(pc.cast(self.cells(column), pa.string()))
-        mark = numerals.decimal_mark(text) or self.decimal
+        mark = self.decimal or numerals.decimal_mark(text) or self.usual_decimal
         if mark is None:
             index = pc.index(pc.match_substring(text, ","), True).as_py()
             raise self.error(
