@@ -71,7 +71,7 @@ def _pyramid(pixels: Pixels) -> list[Pixels]:
     levels = [pixels]
     while len(levels) < _LEVELS:
         rows = levels[-1][::2] + levels[-1][1::2]
-        levels.append((rows[:, ::2] + rows[:, 1::2]) / np.float32(4))
+        levels.append(np.add(rows[:, ::2], rows[:, 1::2]) / 4)
     return levels
 
 

@@ -74,7 +74,7 @@ class Table:
             numbers = pc.cast(self.cells(column), pa.float64(), safe=False).to_numpy()
         except pa.ArrowException:
             numbers = None
-        if numbers is None or (self.decimal and self.cells(column).type == pa.string()):
+        if numbers is None or (self.decimal and not pa.types.is_primitive(self.cells(column).type)):
             numbers = self._typed_numbers(column)
         if not np.isfinite(numbers).all():
             index = np.argmin(np.isfinite(numbers))
