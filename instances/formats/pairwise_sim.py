@@ -40,7 +40,7 @@ def trial_graph(source: str, cells: NDArray[Any], options: Options) -> trifree.G
     camera = np.repeat(np.arange(1, len(sizes) + 1), sizes)
     identity = np.concatenate([np.arange(1, size + 1) for size in sizes])
     graph = matrix_graph(Labels(source, camera, identity=identity), matrix, False, options)
-    vars(graph)["trials"] = trials
+    graph.trials = trials
     return graph
 
 

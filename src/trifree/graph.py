@@ -42,6 +42,7 @@ class Graph:
         notes: Sequence[str] = (),
     ) -> None:
         self.spec = self.family = "graph"  # `load` says where it came from
+        self.trials = 1  # how many graphs its file holds
         self.notes = tuple(notes)  # what a reader dropped or assumed, for the user to see
         columns = [
             None if column is None else np.asarray(column)

@@ -33,9 +33,9 @@ Plugins = Annotated[
 
 def load_instance(spec: str) -> "Graph":
     """Load a graph, and tell the user what its reader dropped or assumed."""
-    from trifree.plugins.loading import load
+    from trifree.plugins.loading import load_quietly
 
-    graph = load(spec)
+    graph = load_quietly(spec)
     for note in graph.notes:
         print(f"note: {note}", file=sys.stderr)
     return graph

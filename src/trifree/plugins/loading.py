@@ -78,7 +78,7 @@ def spec_file(spec: str) -> Path | None:
 
 def trial_count(spec: str) -> int:
     """The highest `trial=` that a spec takes, and 1 if it has no trials."""
-    return getattr(load_quietly(spec), "trials", 1)
+    return load_quietly(spec).trials
 
 
 def _split(source: str | os.PathLike[str]) -> Spec:
