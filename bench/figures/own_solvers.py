@@ -2,7 +2,7 @@
 
     python -m bench.figures.own_solvers [small] [market] [large] [sparse] [hard]
 
-With no argument it measures every part, which takes about 25 minutes, mostly `hard` and `large`.
+With no argument it measures every part, which takes about 35 minutes, mostly `hard` and `large`.
 `small`, `market` and `large` read TRIFREE_DATA. Everything runs on one thread.
 """
 
@@ -25,7 +25,7 @@ HEURISTICS = ("maxcut", "greedy", "camera-cut", "local-search")
 
 _TRIALS = [f"ncr-{name}:trial={trial}" for name in ("ward", "raid") for trial in (1, 2, 3)]
 SMALL = [(spec, share) for spec in ("ward:persons=35", "ward", *_TRIALS) for share in ("5%", "15%")]
-# 43.7 million edges each. Market's features have 100 dimensions; 16 give a much weaker relaxation.
+# 43.7 million edges each. Market's features have 100 dimensions, and the default is 16.
 LARGE = [f"cameras:k=6,persons=1707,dimensions={dimensions},seed=1" for dimensions in (100, 16)]
 SPARSE = "sparse:n=1000000,edges=5000000,seed=1"
 HARD = [
