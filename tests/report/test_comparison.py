@@ -82,7 +82,7 @@ def test_a_quick_failure_or_a_missing_run_scores_the_worst(ending, exact):
     part = compared(*runs)
     table = part.exact if exact else part.heuristics
     assert table.index.tolist() == ["b", "a"]
-    assert table.time["a"] == pytest.approx(math.sqrt(2 * 11) - 1)
+    assert table.time["a"] == pytest.approx(math.sqrt(1.01 * 10.01) - 0.01)
     assert table.loc["a", ["gap", "proven_gap", "primal", "primal_dual"]].tolist() == pytest.approx(
         [0.5, 0.5, (1 + LIMIT) / 2, (1 + LIMIT) / 2]
     )
@@ -122,7 +122,9 @@ def test_the_answer_tells_a_real_lead_from_noise():
     assert fastest.startswith("Fastest to a proof: fast. It solved 12 of 12 runs")
     assert "from close may be only noise" in fastest
     assert "over slow is more than noise" in fastest
-    assert virtual_best(part.scores, True).time.item() == pytest.approx(math.sqrt(2 * 2.01) - 1)
+    assert virtual_best(part.scores, True).time.item() == pytest.approx(
+        math.sqrt(1.01 * 1.02) - 0.01
+    )
 
 
 def test_integrals_and_mean_gaps_follow_the_trace():
@@ -230,4 +232,4 @@ def test_build_and_solve_are_compared_on_the_cases_that_both_solved():
         [2, 0.25, 0.75],
     ]
     assert table.loc[1, ["Rounds", "Rows", "Rows in full model"]].tolist() == [4, 7, 90]
-    assert table["Time (s)"][1] == pytest.approx(3)
+    assert table["Time (s)"][1] == pytest.approx(math.sqrt(1.01 * 7.01) - 0.01)

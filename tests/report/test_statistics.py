@@ -19,7 +19,9 @@ def test_bootstrap_interval_agrees_with_scipy(size):
         [times + 1], stats.gmean, n_resamples=3000, method="percentile", random_state=2
     ).confidence_interval
     slack = 0.08 * (theirs.high - theirs.low)
-    assert statistics.bootstrap_interval(times) == pytest.approx(np.array(theirs) - 1, abs=slack)
+    assert statistics.bootstrap_interval(times, shift=1) == pytest.approx(
+        np.array(theirs) - 1, abs=slack
+    )
 
 
 def test_one_instance_has_no_interval():

@@ -10,17 +10,17 @@ from trifree.specs import Spec, parse_spec
 
 def case_names(records: Sequence[Record]) -> list[str]:
     """A case is a problem on a graph with a budget, however the three were typed."""
-    several_problems = len({canonical_problem(record.problem) for record in records}) > 1
 
     def name(record: Record) -> str:
         budget = "" if record.budget is None else f" @ {record.budget_typed or record.budget}"
-        return f"{record.instance}{budget}{f' ({record.problem})' * several_problems}"
+        options = canonical_problem(record.problem).partition(":")[2]
+        return f"{record.instance}{budget}{f' ({options})' if options else ''}"
 
     return _names(
         records,
         lambda record: record.case,
         name,
-        [lambda record: record.content_hash[:8]],
+        [lambda record: canonical_problem(record.problem), lambda record: record.content_hash[:8]],
     )
 
 

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from trifree.arrays import Floats
 
-SHIFT = 1.0  # seconds
+SHIFT = 0.01  # seconds; the usual 1 s would make a proof in 1 ms look like one in 50 ms
 SIGNIFICANCE = 0.05
 _RESAMPLES = 2000
 _MOST_EXACT_PAIRS = 50

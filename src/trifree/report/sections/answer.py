@@ -27,7 +27,7 @@ def _fastest(part: Comparison) -> list[str]:
     text = (
         f"Fastest to a proof: {name}{_only(part.exact, 'exact solver')}. It solved "
         f"{table.solved[name]:,} of {count(table.runs[name], 'run')}, in "
-        f"{duration(table.time[name])} (geometric mean, shifted by {SHIFT:g} s)."
+        f"{duration(table.time[name])} (geometric mean, shifted by {duration(SHIFT)})."
     )
     if len(rest := table.time.drop(name)):
         text += f" Next is {rest.idxmin()}, with {duration(rest.min())}."

@@ -7,7 +7,7 @@ from trifree.report.document import Block, Table
 from trifree.report.figures.spread import gap_figure, runtime_figure
 from trifree.report.ranking import ranking, virtual_best
 from trifree.report.statistics import SHIFT, SIGNIFICANCE
-from trifree.report.words import gap_text
+from trifree.report.words import duration, gap_text
 
 _TITLES = {
     "series": "Solver",
@@ -61,7 +61,7 @@ def _explanations(part: Comparison) -> list[Block]:
     limit = f"{'the limit' if part.limited else 'the longest time'} of {part.horizon:.4g} s"
     return [
         f"A run is solved when its own bound proves its solution to within {part.tolerance:g}. "
-        f"Time is the geometric mean with a shift of {SHIFT:g} s, where a run that did not finish "
+        f"Time is the geometric mean with a shift of {duration(SHIFT)}, where an unfinished run "
         f"counts at {limit}; its 95% interval comes from resampling the cases. The optimality gap "
         "is the mean distance from the solution to the best bound of any run, and the proven gap "
         "that to the run's own bound; without a solution that counts, both are 100%.",
