@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from bench.figures.measure import MARKET, best_seconds, show, trifree_cost
-from bench.yardstick import plain_greedy
 
 import trifree
+from bench.figures.measure import MARKET, best_seconds, show, trifree_cost
+from bench.yardstick import plain_greedy
 
 
 def gains(ward: trifree.Graph, market: trifree.Graph) -> None:

@@ -14,10 +14,9 @@ from pathlib import Path
 from statistics import geometric_mean, median
 from typing import NamedTuple
 
+import trifree
 from bench.figures.measure import MARKET, best_seconds, python_cost, show
 from bench.yardstick import plain_greedy
-
-import trifree
 
 BACKENDS = ("highs", "cpsat", "cbc")
 METHODS = ("branch-and-cut", "cutting-plane")

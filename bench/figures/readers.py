@@ -9,8 +9,8 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from bench.figures.measure import MARKET, best_seconds, python_cost, show, trifree_cost
 
+from bench.figures.measure import MARKET, best_seconds, python_cost, show, trifree_cost
 from trifree.plugins.loading import load_quietly, locate
 
 

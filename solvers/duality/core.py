@@ -17,7 +17,6 @@ from .sweeps import CLIQUE_LIMIT
 
 # A core comes with a good solution and little slack, so these only cost time.
 _OPTIONS = {
-    "presolve": "off",
     "mip_heuristic_run_feasibility_jump": False,
     "mip_heuristic_run_rins": False,
     "mip_heuristic_run_rens": False,

@@ -22,6 +22,8 @@ def solve(matrix: trifree.Matrix, task: trifree.Task, native: Mapping[str, Any])
         "threads": task.run.threads,
         "random_seed": task.run.seed,
         "mip_rel_gap": task.run.gap,
+        # On these programs presolve takes up to seconds, and the search gains nothing by it.
+        "presolve": "off",
         # The limit counts all the runs of one Highs object together.
         "time_limit": solver.getRunTime() + task.seconds_left,
     }

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from tests.support import cli
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

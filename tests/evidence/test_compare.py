@@ -2,9 +2,9 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from tests.support import cli
 
 import trifree
+from tests.support import cli
 from trifree.results.compare import compare
 from trifree.results.store import read_records
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import msgspec
 import numpy as np
 import pytest
-from tests.support import cli
 
 import trifree
+from tests.support import cli
 from trifree.results.best import BEST_KNOWN, beaten_best, best_known
 from trifree.results.solutions import load_solution
 from trifree.results.store import open_store, read_records

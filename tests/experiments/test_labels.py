@@ -2,9 +2,9 @@
 
 import pandas as pd
 import pytest
-from tests.support import cli
 
 import trifree
+from tests.support import cli
 from trifree.experiments.labels import reproduce
 from trifree.experiments.labels.cases import paper_cases
 from trifree.experiments.labels.tables import label_gains, smallest_budgets

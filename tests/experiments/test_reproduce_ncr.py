@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.io import savemat
-from tests.support import cli, data_file
 
 import trifree
+from tests.support import cli, data_file
 from trifree.experiments.ncr import reproduce
 from trifree.experiments.ncr.document import four_decimals
 from trifree.experiments.ncr.evaluation import accuracy, evaluate, load_trials, nauc

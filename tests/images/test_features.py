@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from PIL import Image
 from scipy.spatial.distance import cdist
-from tests.support import cli, data_file
 
 import trifree
+from tests.support import cli, data_file
 from trifree.images import extract
 from trifree.images.extract import write_features
 from trifree.images.naming import labelled_images

@@ -1,9 +1,9 @@
 import gzip
 
 import pytest
-from tests.support import data_file
 
 import trifree
+from tests.support import data_file
 from trifree.plugins.loading import load_quietly
 
 BANNER = "%%MatrixMarket matrix "

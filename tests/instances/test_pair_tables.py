@@ -2,9 +2,9 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from tests.support import cli, tiny_case
 
 import trifree
+from tests.support import cli, tiny_case
 from trifree.plugins.loading import MissingData, ReaderNote, load_quietly, spec_file
 from trifree.tables.graphs import write_graph
 

@@ -7,10 +7,10 @@ import h5py
 import numpy as np
 import pytest
 from scipy.io import savemat
-from tests.support import data_file
 from trifree.instances.real import NCR_FILES
 
 import trifree
+from tests.support import data_file
 from trifree.plugins.loading import MissingData, trial_count
 
 SIZES = [3, 3, 2]

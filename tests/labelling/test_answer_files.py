@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from tests.support import cli
 
 import trifree
+from tests.support import cli
 
 HEADER = "camera_a,person_a,camera_b,person_b,same"
 

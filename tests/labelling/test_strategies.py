@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 import pytest
-from tests.support import data_file
 
 import trifree
+from tests.support import data_file
 from trifree.experiments.labels.cases import paper_cases
 from trifree.experiments.labels.measuring import play
 from trifree.experiments.labels.methods import strategies

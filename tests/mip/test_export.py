@@ -1,8 +1,8 @@
 import highspy
 import pytest
-from tests.support import brute_force, cli
 
 import trifree
+from tests.support import brute_force, cli
 
 INSTANCE = "uniform:k=3,persons=2,seed=4"
 

@@ -5,9 +5,9 @@ import shutil
 import numpy as np
 import psutil
 import pytest
-from tests.support import brute_force, data_file, tiny_case
 
 import trifree
+from tests.support import brute_force, data_file, tiny_case
 
 BACKENDS = ["highs", "cpsat", "cbc"]
 PAIRS = [f"{b}:method={m}" for b in BACKENDS for m in ("branch-and-cut", "cutting-plane")]
@@ -89,7 +89,7 @@ def test_a_wheel_with_a_long_rim_is_found():
 @pytest.mark.parametrize(
     ("solver", "words"),
     [
-        ("highs:presolve=off,mip_heuristic_effort=0.2", "HiGHS"),
+        ("highs:presolve=on,mip_heuristic_effort=0.2", "Presolving model"),
         ("cpsat:cut_level=0,cp_model_presolve=true,search_branching=lp_search", "cut_level: 0"),
         ("cbc:cutsOnOff=root,passCuts=5", "cutsOnOff changed from on to root"),
     ],

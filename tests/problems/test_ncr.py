@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from tests.ncr_support import network, optimum, solutions, tiny_network
 
 import trifree
+from tests.ncr_support import network, optimum, solutions, tiny_network
 from trifree.mip.compiler import compile_model
 from trifree.problems.catalogue import pose
 

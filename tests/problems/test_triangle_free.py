@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from tests.support import tiny_case, triangle_free_sets
 
 import trifree
+from tests.support import tiny_case, triangle_free_sets
 
 
 @pytest.mark.parametrize("vertex_count", [7, 5000])  # the checker has a dense and a sparse search

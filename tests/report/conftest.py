@@ -1,6 +1,6 @@
 import pytest
-from tests.report.records import AWKWARD, record, save, study
 
+from tests.report.records import AWKWARD, record, save, study
 from trifree.report.write import write_report
 
 

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 import pytest
-from tests.report.records import LIMIT, record, save
 
 import trifree
+from tests.report.records import LIMIT, record, save
 from trifree.report.comparison import comparisons
 from trifree.report.frame import results_frame
 from trifree.report.ranking import virtual_best

@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+
 from tests.report.records import AWKWARD
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")

@@ -9,9 +9,9 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
+
 from tests.report.records import AWKWARD, record, save
 from tests.support import cli
-
 from trifree import InputError
 from trifree.report.document import Document, Table, series_styles, write_document
 from trifree.report.document.blocks import flatten

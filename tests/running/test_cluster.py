@@ -5,8 +5,8 @@ from contextlib import ExitStack
 
 import psutil
 import pytest
-from tests.running.conftest import eventually, gone
 
+from tests.running.conftest import eventually, gone
 from trifree.plugins.discovery import load_file
 from trifree.running.suite import choose_suite
 from trifree.running.suite_run import run_suite

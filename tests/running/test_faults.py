@@ -6,9 +6,9 @@ from pathlib import Path
 
 import psutil
 import pytest
-from tests.running.conftest import FAULTY, eventually, gone, marked_pids
 
 import trifree
+from tests.running.conftest import FAULTY, eventually, gone, marked_pids
 from trifree.plugins.discovery import load_file
 from trifree.plugins.run import Settings
 from trifree.running.batch import run_tasks

@@ -4,8 +4,8 @@ import subprocess
 import sys
 
 import pytest
-from tests.running.conftest import FAULTY, eventually, marked_pids
 
+from tests.running.conftest import FAULTY, eventually, marked_pids
 from trifree.plugins.discovery import load_file
 from trifree.results.places import load_instance
 from trifree.results.solutions import load_solution

@@ -3,12 +3,12 @@ from itertools import product
 import numpy as np
 import pytest
 from scipy.optimize import linprog
-from tests.ncr_support import network, optimum, tiny_network
-from tests.support import data_file
 from trifree.solvers.matching.generation import price_tuples
 from trifree.solvers.matching.incumbent import Incumbent
 
 import trifree
+from tests.ncr_support import network, optimum, tiny_network
+from tests.support import data_file
 from trifree.plugins.run import Run, Settings
 
 OPTIMA = {

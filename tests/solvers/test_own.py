@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-from tests.support import brute_force, tiny_case
 from trifree.solvers.own import cut_guarantee
 
 import trifree
+from tests.support import brute_force, tiny_case
 
 SOLVERS = ["camera-cut", "local-search", "primal-dual"]
 HARD = "cameras:k=6,persons=7,seed=3"

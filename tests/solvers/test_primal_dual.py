@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
-from tests.support import brute_force, data_file, tiny_case
 from trifree.solvers.certificate import certified_bound
 from trifree.solvers.duality.core import core_of, solve_core
 from trifree.solvers.duality.relaxation import Relaxation
 from trifree.solvers.search.incumbent import Incumbent
 
 import trifree
+from tests.support import brute_force, data_file, tiny_case
 from trifree.plugins.run import Run, Settings
 
 

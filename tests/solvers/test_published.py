@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-from bench.yardstick import plain_greedy
-from tests.support import brute_force, data_file, tiny_case
 
 import trifree
+from bench.yardstick import plain_greedy
+from tests.support import brute_force, data_file, tiny_case
 
 
 def plain_maxcut(graph, budget):
