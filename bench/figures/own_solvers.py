@@ -150,7 +150,7 @@ def market() -> None:
 def large() -> None:
     base = cost(MARKET, "3%", gap=1e-3)
     for spec in LARGE:
-        ours = cost(spec, "3%", gap=1e-3, time_limit=600)
+        ours = cost(spec, "3%", gap=1e-3, time_limit=900)
         time, memory = ours.seconds / base.seconds, ours.peak_bytes / base.peak_bytes
         measured = f"{ours}: {time:.1f}× Market's time, {memory:.1f}× its memory"
         show(f"Ten times Market's edges, {spec}, at 3%", measured, "gap 1e-3, 12 GB")

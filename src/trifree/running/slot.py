@@ -25,7 +25,9 @@ _THREAD_VARIABLES = (
     "NUMBA_NUM_THREADS",
 )
 # Not a fork of the runner, which may have threads, or have solved something.
-_KEEPER = [sys.executable, "-u", "-P", "-c", "from trifree.running.keeper import main; main()"]
+# Collecting garbage would only slow its imports, so that waits until a template is ready.
+_START = "import gc; gc.disable(); from trifree.running.keeper import main; main()"
+_KEEPER = [sys.executable, "-u", "-P", "-c", _START]
 
 
 class Slot:

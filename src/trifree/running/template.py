@@ -40,6 +40,7 @@ def serve(link: Connection) -> None:
             if order.solver not in versions:
                 versions[order.solver] = Version.of(solver)
                 gc.freeze()  # a collection in a worker would copy every page that it visits
+                gc.enable()
             version = versions[order.solver].text
             link.send(version if order.describe else _run(order, problem, solver, version, link))
         except InputError as refusal:
