@@ -10,7 +10,6 @@ A candidate that everyone likes is also dear. So each pair is charged a share of
 vertex's price before the most is taken, and that vertex is credited with it.
 """
 
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +18,6 @@ from trifree.arrays import Edges, Floats, Vertices
 from trifree.jit import kernel
 
 from .network import NETWORK, Network, find_edge
-
-Stack = tuple[Any, ...]
 
 
 @kernel(f"f8[::1]({NETWORK}, f8[::1])")

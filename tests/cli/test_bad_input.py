@@ -22,6 +22,7 @@ from tests.support import cli
         ("solve nan.csv --budget 5", "row 3"),
         ("solve nan.npz --budget 5", "nan.npz"),
         ("export ward --budget 5 --out model.docx", ".docx"),
+        ("export ward --out graph.mtx", ".graphml"),
     ],
 )
 def test_one_line_names_the_cause(arguments, cause, tmp_path):

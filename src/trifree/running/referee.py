@@ -40,8 +40,8 @@ class Referee:
             self._attachments.update([event.value])
         elif event.kind == "offer":
             self._check(event)
-        elif not event.value >= self.bound:
-            self._progress.append(event)
+        elif not event.value >= self._trivial_bound:
+            self._progress.append(event)  # even above a lower one, which may yet be refuted
             self.bound = min(self.bound, event.value)
 
     def verdict(self, seconds: float, ending: Status | None = None, message: str = "") -> Result:
@@ -93,7 +93,9 @@ class Referee:
             if kind == "offer":
                 objective = value
             elif math.isfinite(value) and (self.objective is None or not refutes(best, value)):
-                bound = min(bound, max(value, best))
+                if max(value, best) >= bound:
+                    continue
+                bound = max(value, best)
             else:
                 checked = "" if self.objective is None else f": a checked solution has {best:.10g}"
                 self._fault = self._fault or f"the bound {value:.10g} is impossible{checked}"

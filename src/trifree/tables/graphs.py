@@ -18,13 +18,15 @@ from trifree.tables.writing import write_table
 if TYPE_CHECKING:
     import pandas as pd
 
-SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet", ".graphml")
+_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet", ".graphml")
 _CHUNK = 1 << 16
 
 
 def write_graph(graph: Graph, path: str | os.PathLike[str]) -> None:
     """Write GraphML or a table of pairs, by the suffix. Features are left out."""
     path = Path(path)
+    if suffix(path) not in _SUFFIXES:
+        raise InputError(f"{path}: a graph's file ends in one of {', '.join(_SUFFIXES)}")
     if suffix(path) != ".graphml":
         write_table(_pair_table(graph), path)
         return
