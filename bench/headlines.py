@@ -42,12 +42,12 @@ def track_certificate_of_market(percent: int) -> float:
 
 @tracked("bytes")
 def track_memory_at_ten_times_market() -> float:
-    return own_solvers.cost(own_solvers.LARGE, "3%", gap=1e-3).peak_bytes
+    return own_solvers.cost(own_solvers.LARGE[-1], "3%", time_limit=30).peak_bytes
 
 
 @tracked("bytes", list(own_solvers.HEURISTICS))
 def track_memory_at_a_million_vertices(solver: str) -> float:
-    return own_solvers.cost(own_solvers.SPARSE, "50%", solver).peak_bytes
+    return own_solvers.cost(own_solvers.SPARSE, "50%", solver, time_limit=5).peak_bytes
 
 
 @tracked("our gap ÷ their best")
