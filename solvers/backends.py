@@ -1,6 +1,7 @@
 """The stock solvers. Options that they do not share with every backend are their native ones."""
 
 from importlib.metadata import version
+from typing import Literal
 
 import trifree
 
@@ -36,11 +37,17 @@ def _cbc_version() -> str:
 
 
 @trifree.backend("cbc", needs="trifree.solvers.stock.cbc", version=_cbc_version)
-def cbc(matrix: trifree.Matrix, task: trifree.Task, **native: str) -> None:
+def cbc(
+    matrix: trifree.Matrix,
+    task: trifree.Task,
+    *,
+    root: Literal["auto", "primal"] = "auto",
+    **native: str,
+) -> None:
     """COIN-OR's CBC, with CLP for the LP rounds."""
     from .stock.cbc import solve
 
-    solve(matrix, task, native)
+    solve(matrix, task, root, native)
 
 
 @trifree.backend("pulp", needs="trifree.solvers.stock.pulp_bridge", version=lambda: version("pulp"))

@@ -10,7 +10,6 @@ A candidate that everyone likes is also dear. So each pair is charged a share of
 vertex's price before the most is taken, and that vertex is credited with it.
 """
 
-
 import numpy as np
 from numpy.typing import NDArray
 

@@ -23,6 +23,7 @@ from .highs import load
 
 # CBC hands over its solution only as it exits, and looks at the clock seldom.
 _SHARE_OF_TIME = 0.93
+_ROOT_STEPS = {"auto": [], "primal": ["-idiot", "0", "-sprint", "0", "-primalSimplex"]}
 
 
 def _find_program() -> str:
@@ -51,13 +52,13 @@ def cbc_version() -> str:
     return match[1] if match else "unknown"
 
 
-def solve(matrix: trifree.Matrix, task: trifree.Task, native: Mapping[str, str]) -> None:
+def solve(matrix: trifree.Matrix, task: trifree.Task, root: str, native: Mapping[str, str]) -> None:
     with tempfile.TemporaryDirectory(prefix="trifree-cbc-") as name:
         folder = Path(name)
         with task.building():
             # `load` gives a minimisation. CBC's messages about a maximisation mix up their signs.
             load(matrix, task.integer).writeModel(str(folder / "model.mps"))
-            steps = _integer_steps(task, folder) if task.integer else _lp_steps(task, folder)
+            steps = _integer_steps(task, folder, root) if task.integer else _lp_steps(task, folder)
         seconds = min(_SHARE_OF_TIME * task.seconds_left, 1e8)
         options = {
             "timeMode": "elapsed",
@@ -82,12 +83,13 @@ def _lp_steps(task: trifree.Task, folder: Path) -> list[str]:
     return steps
 
 
-def _integer_steps(task: trifree.Task, folder: Path) -> list[str]:
+def _integer_steps(task: trifree.Task, folder: Path, root: str) -> list[str]:
+    steps = [*_ROOT_STEPS[root], "-solve"]
     if task.start is None:
-        return ["-solve"]
+        return steps
     lines = (f"{column} c{column} {value:g}\n" for column, value in enumerate(task.start))
     (folder / "start").write_text("Feasible\n" + "".join(lines))
-    return ["-mipStart", "start", "-solve"]
+    return ["-mipStart", "start", *steps]
 
 
 def _execute(arguments: list[str], folder: Path, task: trifree.Task, log: CbcLog) -> bool:
