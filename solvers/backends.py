@@ -41,7 +41,7 @@ def cbc(
     matrix: trifree.Matrix,
     task: trifree.Task,
     *,
-    root: Literal["auto", "primal"] = "auto",
+    root: Literal["auto", "crash", "default"] = "auto",
     **native: str,
 ) -> None:
     """COIN-OR's CBC, with CLP for the LP rounds."""

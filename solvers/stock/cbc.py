@@ -10,8 +10,8 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Callable, Mapping
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +23,11 @@ from .highs import load
 
 # CBC hands over its solution only as it exits, and looks at the clock seldom.
 _SHARE_OF_TIME = 0.93
-_ROOT_STEPS = {"auto": [], "primal": ["-idiot", "0", "-sprint", "0", "-primalSimplex"]}
+_ROOT_STEPS = {"default": ["-initialSolve"], "crash": ["-idiot", "50", "-primalSimplex"]}
+# On real graphs with more rows than this, CBC's own choice of root algorithm often stalls.
+_ROWS_FOR_CRASH = 15_000
+
+Call = Callable[[list[str], float], CbcLog | None]
 
 
 def _find_program() -> str:
@@ -58,38 +62,57 @@ def solve(matrix: trifree.Matrix, task: trifree.Task, root: str, native: Mapping
         with task.building():
             # `load` gives a minimisation. CBC's messages about a maximisation mix up their signs.
             load(matrix, task.integer).writeModel(str(folder / "model.mps"))
-            steps = _integer_steps(task, folder, root) if task.integer else _lp_steps(task, folder)
-        seconds = min(_SHARE_OF_TIME * task.seconds_left, 1e8)
-        options = {
-            "timeMode": "elapsed",
-            "seconds": seconds,
-            "ratioGap": task.run.gap,
-            "randomSeed": task.run.seed + 1,  # 0 would mean the clock
-            "randomCbcSeed": task.run.seed + 1,
-            **({"threads": task.run.threads} if task.run.threads > 1 else {}),
-            **native,
-        }
-        words = [word for name, value in options.items() for word in (f"-{name}", str(value))]
-        log = CbcLog(task, deadline=task.run.seconds + seconds)
-        if _execute(["model.mps", *words, *steps, "-solution", "solution"], folder, task, log):
+        if root == "auto":
+            root = "crash" if len(matrix.rows) > _ROWS_FOR_CRASH else "default"
+        call = partial(_call, folder, task, native)
+        log = _search(call, folder, task, root) if task.integer else _relax(call, folder, task)
+        if log:
             _read_solution(folder, len(matrix.cost), task, log)
 
 
-def _lp_steps(task: trifree.Task, folder: Path) -> list[str]:
-    steps = ["-presolve", "off", "-dualSimplex", "-basisOut", "basis"]
+def _relax(call: Call, folder: Path, task: trifree.Task) -> CbcLog | None:
+    steps = ["-presolve", "off", "-dualSimplex", "-basisOut", "basis", "-solution", "solution"]
     if "basis" in task.memory:
         (folder / "last").write_bytes(task.memory["basis"])
-        return ["-basisIn", "last", *steps]
-    return steps
+        steps = ["-basisIn", "last", *steps]
+    return call(steps, task.seconds_left)
 
 
-def _integer_steps(task: trifree.Task, folder: Path, root: str) -> list[str]:
-    steps = [*_ROOT_STEPS[root], "-solve"]
-    if task.start is None:
-        return steps
-    lines = (f"{column} c{column} {value:g}\n" for column, value in enumerate(task.start))
-    (folder / "start").write_text("Feasible\n" + "".join(lines))
-    return ["-mipStart", "start", *steps]
+def _search(call: Call, folder: Path, task: trifree.Task, root: str) -> CbcLog | None:
+    """Solve the root LP, and then branch from its basis.
+
+    A search that meets its limit solves an LP as large as the root's before it writes its
+    solution. So the root is timed by itself, and that time is held back.
+    """
+    start = task.run.seconds
+    if not call([*_ROOT_STEPS[root], "-basisOut", "basis"], task.seconds_left):
+        return None
+    held_back = min(task.run.seconds - start, task.seconds_left / 2)
+    steps = ["-basisIn", "basis", "-solve", "-solution", "solution"]
+    if task.start is not None:
+        lines = (f"{column} c{column} {value:g}\n" for column, value in enumerate(task.start))
+        (folder / "start").write_text("Feasible\n" + "".join(lines))
+        steps = ["-mipStart", "start", *steps]
+    return call(steps, task.seconds_left - held_back)
+
+
+def _call(
+    folder: Path, task: trifree.Task, native: Mapping[str, str], steps: list[str], seconds: float
+) -> CbcLog | None:
+    """CBC's log, if it ended by itself."""
+    seconds = min(_SHARE_OF_TIME * seconds, 1e8)
+    options = {
+        "timeMode": "elapsed",
+        "seconds": seconds,
+        "ratioGap": task.run.gap,
+        "randomSeed": task.run.seed + 1,  # 0 would mean the clock
+        "randomCbcSeed": task.run.seed + 1,
+        **({"threads": task.run.threads} if task.run.threads > 1 else {}),
+        **native,
+    }
+    words = [word for name, value in options.items() for word in (f"-{name}", str(value))]
+    log = CbcLog(task, deadline=task.run.seconds + seconds)
+    return log if _execute(["model.mps", *words, *steps], folder, task, log) else None
 
 
 def _execute(arguments: list[str], folder: Path, task: trifree.Task, log: CbcLog) -> bool:

@@ -14,7 +14,7 @@ PAIRS = [f"{b}:method={m}" for b in BACKENDS for m in ("branch-and-cut", "cuttin
 needs_glpk = pytest.mark.skipif(not shutil.which("glpsol"), reason="GLPK is not installed")
 OTHERS = [
     "highs:cuts=wheels",
-    "cbc:root=primal",
+    "cbc:root=crash",
     "cpsat:cuts=wheels,method=cutting-plane,rows_per_round=2",
     "pulp:solver=HiGHS",
     pytest.param("pulp:solver=GLPK", marks=needs_glpk),
