@@ -31,7 +31,7 @@ def cpsat(matrix: trifree.Matrix, task: trifree.Task, **native: str) -> None:
 
 
 def _cbc_version() -> str:
-    from .stock.cbc import cbc_version
+    from .stock.cbc_program import cbc_version
 
     return cbc_version()
 

@@ -7,6 +7,8 @@ from ortools.sat.python import cp_model
 
 import trifree
 
+from .timer import after
+
 _PRECISION = 2.0**20  # costs reach 1024, so this keeps nine digits
 
 
@@ -35,9 +37,11 @@ def solve(matrix: trifree.Matrix, task: trifree.Task, settings: cp_model.SatPara
         model = _model(matrix, task.start)
     solver = cp_model.CpSolver()
     solver.parameters.copy_from(settings)
-    solver.parameters.max_time_in_seconds = min(settings.max_time_in_seconds, task.seconds_left)
     solver.best_bound_callback = lambda bound: task.prove(-bound / _PRECISION)
-    status = solver.solve(model, _Incumbents(task))
+    # It stops short of its own limit by its longest step, which can be half of the time.
+    solver.parameters.max_time_in_seconds = min(settings.max_time_in_seconds, 2 * task.seconds_left)
+    with after(task.seconds_left, solver.stop_search):
+        status = solver.solve(model, _Incumbents(task))
     if status == cp_model.MODEL_INVALID:
         raise trifree.InputError(f"cpsat refused its options or model: {solver.solution_info()}")
     task.nodes = solver.num_branches

@@ -158,3 +158,15 @@ def test_rows_with_fractions_keep_every_solution(backend):
     graph = trifree.load("uniform:k=5,persons=1,low=0.8")
     result = trifree.solve(graph, "100%", f"{backend}:cuts=thirds")
     assert result.objective == pytest.approx(brute_force(graph, 10))
+
+
+@pytest.mark.parametrize("solver", [*PAIRS, "cpsat:interleave_search=true"])
+def test_a_stop_by_the_clock_is_a_time_limit_even_after_a_long_root_lp(solver):
+    result = trifree.solve("uniform:k=5,persons=10,low=0.9", "55%", solver, time_limit=1.5)
+    assert result.status == "time_limit", result
+
+
+def test_a_native_limit_ends_cbc_for_good():
+    result = trifree.solve("complete:n=12", "100%", "cbc:maxNodes=1", time_limit=None)
+    assert result.status == "feasible"
+    assert result.bound > 36 >= result.objective
