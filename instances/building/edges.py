@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 import trifree
 from trifree.arrays import Floats
-from trifree.graph import name_ranks, vertex_order
+from trifree.graph import in_edge_order, name_ranks, vertex_order
+from trifree.units import counted
 
-from .names import Names, counted
+from .names import Names
 from .options import Options
 from .weights import weigh
 
@@ -51,7 +52,7 @@ def listed_graph(listing: Listing, options: Options) -> trifree.Graph:
     value, pairs = listing.value, _usable(listing, u, v, vertices.get("camera"), options)
     if pairs is not None:
         u, v, value = u[pairs], v[pairs], value[pairs]
-    if not ((u[1:] > u[:-1]) | ((u[1:] == u[:-1]) & (v[1:] > v[:-1]))).all():
+    if not in_edge_order(u, v):
         u, v, order = _sorted(u, v, len(vertices["person"]))
         value = value[order]
         opens = np.append(True, (u[1:] != u[:-1]) | (v[1:] != v[:-1]))

@@ -31,7 +31,3 @@ def without_points(texts: Names) -> Names:
         if numbers.dtype.kind == "i":
             return numbers.astype(str)
     return texts
-
-
-def counted(count: int | np.integer, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

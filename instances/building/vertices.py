@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 import trifree
 from trifree.graph import name_ranks
+from trifree.units import counted
 
-from .names import Names, counted
+from .names import Names
 from .options import Options
 
 

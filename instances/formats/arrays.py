@@ -3,10 +3,10 @@
 import numpy as np
 
 import trifree
+from trifree.units import counted
 
 from ..building.features import labelled_graph
 from ..building.matrices import matrix_graph
-from ..building.names import counted
 from ..building.options import FEATURES, SELECTING, VERTEX_COLUMNS, WEIGHING, Options
 from ..building.vertices import Labels
 from .array_files import Arrays

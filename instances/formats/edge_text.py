@@ -15,9 +15,9 @@ from trifree.arrays import Floats
 from trifree.graph import check_size
 from trifree.tables.cells import NUMBER
 from trifree.tables.files import read_text
+from trifree.units import counted
 
 from ..building.edges import Listing, listed_graph
-from ..building.names import counted
 from ..building.options import Options
 
 

@@ -148,7 +148,7 @@ class Graph:
             self.u, self.v = u, v = np.minimum(u, v), np.maximum(u, v)
             if (u == v).any():
                 raise InputError(f"edge {self.edge_name(int(np.argmax(u == v)))} is a self-loop")
-        if ((u[1:] > u[:-1]) | ((u[1:] == u[:-1]) & (v[1:] > v[:-1]))).all():
+        if in_edge_order(u, v):
             return
         order = np.argsort(u.astype(np.int64) * self.vertex_count + v)
         self.u, self.v, self.weight = u[order], v[order], self.weight[order]
@@ -203,6 +203,11 @@ def vertex_order(
         return None
     order = np.lexsort(keys)
     return None if (order[1:] > order[:-1]).all() else order
+
+
+def in_edge_order(u: NDArray[Any], v: NDArray[Any]) -> bool:
+    """Whether the pairs are sorted by `(u, v)`, with none repeated."""
+    return bool(((u[1:] > u[:-1]) | ((u[1:] == u[:-1]) & (v[1:] > v[:-1]))).all())
 
 
 def _endpoints(values: ArrayLike) -> NDArray[Any]:

@@ -1,8 +1,9 @@
-"""Budgets, durations and memory sizes, as people type them."""
+"""Budgets, durations and memory sizes, as people type them, and counts as they read them."""
 
 import math
 import re
 from fractions import Fraction
+from typing import SupportsInt
 
 from trifree.errors import InputError
 
@@ -36,6 +37,10 @@ def parse_seconds(duration: float | str) -> float:
 def parse_bytes(size: int | str) -> int:
     """A number of bytes, or a text such as `500MB`, `4GB` or `4GiB`."""
     return int(_quantity(size, _BYTES, "memory limit", "500MB or 4GB"))
+
+
+def counted(number: SupportsInt, noun: str) -> str:
+    return f"{int(number):,} {noun}{'s' * (int(number) != 1)}"
 
 
 def _quantity(value: float | str, units: dict[str, float], what: str, examples: str) -> float:

@@ -18,7 +18,7 @@ try:
 
     from trifree.images.lomo import LENGTH, Pixels, describe_files
 except ImportError as error:
-    raise InputError(f"images need {error.name}: pip install 'trifree[images]'") from None
+    raise InputError(f"images need {error.name}: pip install '.[images]' in the checkout") from None
 
 DIMENSIONS = 100
 _FITTED = 16_384  # PCA sees at most this many images, which take 1.8 GB

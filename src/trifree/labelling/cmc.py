@@ -35,9 +35,8 @@ def network_cmc(
         probe, gallery = camera == first, camera == second
         probe &= np.isin(identity, identity[gallery])
         if probe.any():
-            scores = 2 * features[probe] @ features[gallery].T - (features[gallery] ** 2).sum(
-                axis=1
-            )
+            seen = features[gallery]
+            scores = 2 * features[probe] @ seen.T - (seen**2).sum(axis=1)
             matches = np.where(identity[probe, None] == identity[gallery], scores, -np.inf)
             curve = cmc(scores, matches.argmax(axis=1))
             hits += probe.sum() * curve[np.arange(ranks).clip(max=len(curve) - 1)]

@@ -108,7 +108,7 @@ def _read(path: Path, options: dict[str, str]) -> Graph:
     # The longest suffix wins, and then an outside reader wins over a built-in one.
     ending = f".{name}" if name else path.name.lower()
     fitting = [
-        (len(suffix), not reader.function.__module__.startswith("trifree."), reader.name)
+        (len(suffix), not reader.built_in, reader.name)
         for reader in readers.values()
         for suffix in map(str.lower, reader.suffixes)
         if ending.endswith((suffix, f"{suffix}.gz"))

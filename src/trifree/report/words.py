@@ -6,10 +6,6 @@ from collections.abc import Iterable
 from trifree.report.document.blocks import significant
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (int(number) != 1)}"
-
-
 def duration(seconds: float) -> str:
     return f"{significant(seconds * 1e3)} ms" if seconds < 0.1 else f"{significant(seconds)} s"
 

@@ -79,9 +79,8 @@ def _gains(strategies: Mapping[str, Strategy], case: Case) -> Iterator[Row]:
         for name, strategy in strategies.items():
             sweep = case.sweep if name == methods.ROUNDS_WITH_RULE else []
             for budget in sorted({case.main, case.high, *sweep}):
-                yield {"strategy": name, "pairs": graph.edge_count} | play(graph, strategy, budget)[
-                    0
-                ]
+                row, _ = play(graph, strategy, budget)
+                yield {"strategy": name, "pairs": graph.edge_count} | row
 
 
 def _times(case: Case) -> Iterator[Row]:

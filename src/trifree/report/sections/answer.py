@@ -6,7 +6,8 @@ from trifree.report.comparison import Comparison
 from trifree.report.document import Block, Bullets
 from trifree.report.ranking import best_first
 from trifree.report.statistics import SHIFT, fewest_cases
-from trifree.report.words import count, duration, listed, percent
+from trifree.report.words import duration, listed, percent
+from trifree.units import counted
 
 
 def answer(part: Comparison) -> list[Block]:
@@ -26,7 +27,7 @@ def _fastest(part: Comparison) -> list[str]:
     name = table.time.idxmin()
     text = (
         f"Fastest to a proof: {name}{_only(part.exact, 'exact solver')}. It solved "
-        f"{table.solved[name]:,} of {count(table.runs[name], 'run')}, in "
+        f"{table.solved[name]:,} of {counted(table.runs[name], 'run')}, in "
         f"{duration(table.time[name])} (geometric mean, shifted by {duration(SHIFT)})."
     )
     if len(rest := table.time.drop(name)):
@@ -63,7 +64,7 @@ def _best_heuristic(part: Comparison) -> list[str]:
     )
     if open_cases := int((~part.cases.optimum_proven).sum()):
         text += (
-            f" No optimum is proven on {count(open_cases, 'case')}, so the true gap may be less."
+            f" No optimum is proven on {counted(open_cases, 'case')}, so the true gap may be less."
         )
     return [text + _certainty(part, part.gap_tests, name, table.index)]
 

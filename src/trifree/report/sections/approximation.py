@@ -6,7 +6,8 @@ from trifree.report.comparison import Comparison
 from trifree.report.document import Block, Bullets, Table
 from trifree.report.figures.ratios import budget_figure, case_figure
 from trifree.report.frame import PROVEN_GAP
-from trifree.report.words import count, ratio_text
+from trifree.report.words import ratio_text
+from trifree.units import counted
 
 _INTRODUCTION = (
     "The approximation ratio is the objective over the optimum, where the runs proved that to "
@@ -58,7 +59,7 @@ def _fall(name: str, below: pd.DataFrame) -> str:
     shares = below.objective / below.best_objective
     worst = below.loc[shares.idxmin()]
     return (
-        f"{name} falls below 1/2 on {count(below.case.nunique(), 'case')}. On {worst.case} it "
+        f"{name} falls below 1/2 on {counted(below.case.nunique(), 'case')}. On {worst.case} it "
         f"reaches {ratio_text(shares.min())} of the "
         f"{'optimum' if worst.optimum_proven else 'best known solution'}."
         f"{' It claims no guarantee.' * bool(pd.isna(worst.guarantee))}"

@@ -8,8 +8,9 @@ from trifree.report.comparison import Comparison
 from trifree.report.document import Block, Bullets, Table
 from trifree.report.figures.methods import rows_figure, times_figure
 from trifree.report.statistics import shifted_geometric_mean
-from trifree.report.words import count, duration
+from trifree.report.words import duration
 from trifree.specs import parse_spec
+from trifree.units import counted
 
 _METHODS = ("branch-and-cut", "cutting-plane")
 _NOTED = ("rounds", "rows", "full_rows", "nodes")
@@ -63,7 +64,7 @@ def _finding(part: Comparison, times: pd.DataFrame) -> str:
     return (
         f"{fast} took {duration(means[fast])} and {slow} took {duration(means[slow])}. The first "
         f"was faster on {(times[fast] < times[slow]).sum():,} and slower on "
-        f"{(times[fast] > times[slow]).sum():,} of {count(len(times), 'case')}, which {sure}."
+        f"{(times[fast] > times[slow]).sum():,} of {counted(len(times), 'case')}, which {sure}."
     )
 
 

@@ -6,13 +6,14 @@ import pandas as pd
 
 from trifree.report.comparison import Comparison
 from trifree.report.document import Block, Bullets
-from trifree.report.words import count, listed
+from trifree.report.words import listed
+from trifree.units import counted
 
 
 def opening(runs: pd.DataFrame, parts: Sequence[Comparison]) -> list[Block]:
     scope = (
-        f"{count(len(runs), 'run')} of {count(runs.series.nunique(), 'solver')} on "
-        f"{count(runs.case.nunique(), 'case')}. A case is one problem on one instance"
+        f"{counted(len(runs), 'run')} of {counted(runs.series.nunique(), 'solver')} on "
+        f"{counted(runs.case.nunique(), 'case')}. A case is one problem on one instance"
         f"{' at one budget' * bool(runs.budget.notna().any())}."
     )
     warnings = [*_mixtures(runs, parts), *_false_claims(runs)]
@@ -45,14 +46,14 @@ def _false_claims(runs: pd.DataFrame) -> list[str]:
     for series, group in runs[runs.outcome == "refuted"].groupby("series"):
         run = group.iloc[0]
         found.append(
-            f"{series} gave a false bound in {count(len(group), 'run')}: on {run.case} it claimed "
-            f"{run.bound:.10g}, but a checked solution has {run.refuted_by:.10g}. Such a run "
-            "counts as failed, and its bound is not used."
+            f"{series} gave a false bound in {counted(len(group), 'run')}: on {run.case} it "
+            f"claimed {run.bound:.10g}, but a checked solution has {run.refuted_by:.10g}. Such a "
+            "run counts as failed, and its bound is not used."
         )
     for series, group in runs[runs.guarantee_broken].groupby("series"):
         run = group.loc[(group.objective / group.best_objective).idxmin()]
         found.append(
-            f"{series} broke its guarantee of {run.guarantee:.4g} in {count(len(group), 'run')}: "
+            f"{series} broke its guarantee of {run.guarantee:.4g} in {counted(len(group), 'run')}: "
             f"on {run.case} it returned {run.objective:.10g}, and a checked solution has "
             f"{run.best_objective:.10g}."
         )
