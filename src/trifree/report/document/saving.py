@@ -12,7 +12,9 @@ _USE = '<use xlink:href="{}" x="[^"]*" y="[^"]*" style="{}"/>'
 _MARKER_RUN = re.compile(
     _USE.format(r"(#\w+)", '([^"]*)') + r"(?:\s*" + _USE.format(r"\1", r"\2") + ")+"
 )
+_GEOMETRY = re.compile(r' (?:d|x|y)="[^"]*"| transform="rotate\(-0 [^"]*"')
 _SAVING = {
+    "font.sans-serif": ["DejaVu Sans"],  # or each text would list a dozen fonts
     "svg.fonttype": "none",
     "svg.hashsalt": "trifree",  # the same data gives the same bytes
     "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
@@ -33,7 +35,18 @@ def render(figure: Figure) -> tuple[bytes, bytes]:
             figure.set_layout_engine(None)  # or each save would draw twice
         figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
         figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
-    return _MARKER_RUN.sub(_as_polyline, svg.getvalue().decode()).encode(), pdf.getvalue()
+    text = _MARKER_RUN.sub(_as_polyline, svg.getvalue().decode())
+    return re.sub(r"(?:\n *)?(<[^>]*>)", _compact, text).encode(), pdf.getvalue()
+
+
+def _compact(tag: re.Match[str]) -> str:
+    """A tag without its indent, with its places to a hundredth of a point."""
+
+    def shortened(attribute: re.Match[str]) -> str:
+        unturned = attribute[0].startswith(" transform")
+        return "" if unturned else re.sub(r"(\.\d\d)\d+|\n", r"\1", attribute[0])
+
+    return _GEOMETRY.sub(shortened, tag[1])
 
 
 def _as_polyline(markers: re.Match[str]) -> str:
