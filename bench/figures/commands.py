@@ -1,12 +1,13 @@
 """Wall time and peak memory of each command and public function, each in a new process.
 
-`python -m bench.figures.commands [first] [small] [large]`. It needs no data.
+`python -m bench.figures.commands [first] [small] [large] [papers]`. Only `papers` needs data.
 """
 
 import contextlib
 import os
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -74,6 +75,11 @@ def commands(size: str) -> None:
         show(f"`trifree.{call}`", _cost(*python_cost(f"import trifree; trifree.{call}")))
 
 
+def papers() -> None:
+    for experiment in ("labels", "ncr"):
+        show(f"`trifree reproduce {experiment}`", _cost(*trifree_cost("reproduce", experiment)))
+
+
 def _write_inputs(spec: str, images: int) -> None:
     from PIL import Image
 
@@ -89,9 +95,10 @@ def _write_inputs(spec: str, images: int) -> None:
 
 
 def main() -> None:
-    for part in sys.argv[1:] or ("first", *SIZES):
+    parts = {"first": first, **{size: partial(commands, size) for size in SIZES}, "papers": papers}
+    for part in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-            first() if part == "first" else commands(part)
+            parts[part]()
 
 
 if __name__ == "__main__":
