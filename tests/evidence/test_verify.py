@@ -9,9 +9,11 @@ import pytest
 import trifree
 from tests.support import cli
 from trifree.results.best import BEST_KNOWN, beaten_best, best_known
+from trifree.results.record import canonical_problem
 from trifree.results.solutions import load_solution
 from trifree.results.store import open_store, read_records
-from trifree.running.suite import load_suite
+from trifree.running.planning import Planner
+from trifree.running.suite import built_in_suites, load_suite
 from trifree.running.verify import verify
 
 FORMAT_1 = Path(__file__).parent / "format1"
@@ -78,9 +80,18 @@ def test_an_absent_data_file_fails_unless_it_is_skipped(folder):
     assert not faults
 
 
-def test_the_best_known_solutions_hold_and_cover_the_quick_suite():
-    known = {(record.instance, record.budget_typed) for record in best_known().values()}
-    assert {(task.name, task.budget) for task in load_suite("quick").tasks()} <= known
+@pytest.mark.parametrize("suite", built_in_suites())
+def test_the_best_known_solutions_cover_every_built_in_suite(suite):
+    planner = Planner()
+    tasks = {(t.problem, t.instance, t.budget): t for t in load_suite(suite).tasks(planner)}
+    assert tasks
+    for task in tasks.values():
+        problem = planner.problem(task)
+        case = canonical_problem(task.problem), problem.graph.content_hash, problem.budget
+        assert case in best_known(), task
+
+
+def test_the_best_known_solutions_hold():
     assert all(load_solution(BEST_KNOWN, record) is not None for record in best_known().values())
     done = cli("verify", "best-known", "--skip-missing")
     assert done.returncode == 0, done.stdout
