@@ -75,7 +75,8 @@ def _search(call: Call, folder: Path, task: trifree.Task, columns: int, root: st
             task.prove(answer.cost + log.open_gap)
             return
         stopped_by_option = run.seconds - began < seconds / 2
-        if stopped_by_option or run.seconds >= 9 * run.seconds_left:
+        in_last_tenth = run.seconds >= 9 * run.seconds_left  # which counts as the time limit
+        if stopped_by_option or in_last_tenth:
             return
 
 

@@ -44,7 +44,7 @@ class CbcLog:
         elif line.startswith("Result - Optimal") and math.isnan(self.open_gap) and in_time:
             self.open_gap = 0.0
         elif match := _NODES.match(line):
-            self._task.nodes = int(match[1])
+            self._task.nodes += int(match[1])  # a task may take several searches
 
     def _prove(self, printed: str, digits: int) -> None:
         bound = -float(printed)

@@ -5,9 +5,11 @@ import shutil
 import numpy as np
 import psutil
 import pytest
+from trifree.solvers.stock.cbc_log import CbcLog
 
 import trifree
 from tests.support import brute_force, data_file, tiny_case
+from trifree.plugins.run import Settings
 
 BACKENDS = ["highs", "cpsat", "cbc"]
 PAIRS = [f"{b}:method={m}" for b in BACKENDS for m in ("branch-and-cut", "cutting-plane")]
@@ -170,3 +172,10 @@ def test_a_native_limit_ends_cbc_for_good():
     result = trifree.solve("complete:n=12", "100%", "cbc:maxNodes=1", time_limit=None)
     assert result.status == "feasible"
     assert result.bound > 36 >= result.objective
+
+
+def test_the_nodes_of_cbcs_searches_add_up():
+    task = trifree.Task(trifree.Run(Settings(), print), True, print, print)
+    for nodes in (40, 2):
+        CbcLog(task, deadline=1.0).read(f"Enumerated nodes:               {nodes}\n")
+    assert task.nodes == 42
