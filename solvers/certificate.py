@@ -13,14 +13,20 @@ import trifree
 from trifree.arrays import Edges, Floats
 
 Certificate = Mapping[str, Any]
+"""A certificate's arrays, by name."""
 
 
 def certified_bound(graph: trifree.Graph, budget: int, certificate: Certificate) -> float:
-    """The upper bound that a certificate proves for this graph and budget.
+    """The upper bound that a certificate proves for the triangle-free problem.
 
-    `certificate` maps names to arrays, as `np.load` does for a file from `--certificate`.
-    Raises InputError if a multiplier is negative, if the arrays do not fit together, or if they
-    name an edge that the graph lacks.
+    Args:
+        graph: The instance.
+        budget: The most edges to choose, as a count.
+        certificate: Maps names to arrays, as `np.load` does for a file from `--certificate`.
+
+    Raises:
+        InputError: If a multiplier is negative, if the arrays do not fit together, or if they name
+            an edge that the graph lacks.
     """
     ledger = _Ledger(graph)
     for rows, prices, size in (

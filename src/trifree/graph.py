@@ -34,11 +34,38 @@ class Crops(NamedTuple):
 class Graph:
     """A simple undirected graph: edge `e` joins `u[e] < v[e]` and weighs `weight[e]`.
 
-    `camera`, `person`, `identity`, `image` and `features` are optional, with a row per vertex.
-    `person` is a vertex's name within its camera, and `identity` is the ground truth. Vertices are
-    sorted by camera and person, and edges by `(u, v)`, so the order of the input never matters.
-    `crops` lists all images of each vertex, where `image` has just one, and is by default that one.
-    The graph keeps copies of the arrays, unless `copy=False` hands them over. Never write to them.
+    Vertices are sorted by camera and person, and edges by `(u, v)`, so the order of the input never
+    matters. Each argument from `u` to `notes` becomes the attribute of that name, in that sorted
+    order. Never write to the arrays.
+
+    Args:
+        u: One end of each edge, as a vertex number from 0.
+        v: The other end of each edge.
+        weight: Each edge's weight.
+        vertex_count: By default the length of the vertices' columns, or else the highest vertex
+            number plus 1.
+        camera: Each vertex's camera. No edge may lie within one camera.
+        person: Each vertex's name within its camera. The default is its `identity`, or else its
+            number.
+        identity: Who each vertex really is, where the ground truth is known.
+        image: The path of one image of each vertex.
+        crops: All images of each vertex. The default is the one in `image`.
+        features: A row of numbers for each vertex.
+        notes: What a reader dropped or assumed, for the user to see.
+        copy: Whether to copy the arrays. False hands them over to the graph.
+
+    Attributes:
+        spec: What was typed to load it.
+        family: The generator's name, or the file's stem.
+        file: The file that it was read from, or None.
+        table_file: A second file that labelled its rows, or None.
+        image_folder: Where relative image paths start, or None if that is beside `file`.
+        metric: How its features are compared: "euclidean" or "cosine".
+        trials: How many graphs its file holds.
+
+    Raises:
+        InputError: For a self-loop, a repeated edge, an edge within a camera, a weight that is not
+            finite, arrays that do not fit together, or a graph past the size limits.
     """
 
     def __init__(
@@ -57,13 +84,13 @@ class Graph:
         notes: Sequence[str] = (),
         copy: bool = True,
     ) -> None:
-        self.spec = self.family = "graph"  # `load` says where it came from
-        self.file: Path | None = None  # the one that it was read from
-        self.table_file: Path | None = None  # a second file, which labelled its rows
-        self.image_folder: Path | None = None  # where relative image paths start, if not beside it
-        self.metric = "euclidean"  # how its features are compared: that, or "cosine"
-        self.trials = 1  # how many graphs its file holds
-        self.notes = tuple(notes)  # what a reader dropped or assumed, for the user to see
+        self.spec = self.family = "graph"
+        self.file: Path | None = None
+        self.table_file: Path | None = None
+        self.image_folder: Path | None = None
+        self.metric = "euclidean"
+        self.trials = 1
+        self.notes = tuple(notes)
         columns = [
             None if column is None else np.array(column, copy=copy or None)
             for column in (
@@ -103,6 +130,7 @@ class Graph:
 
     @property
     def edge_count(self) -> int:
+        """The number of edges."""
         return len(self.weight)
 
     @cached_property
@@ -148,19 +176,31 @@ class Graph:
         return np.append(self.u.astype(np.int64) * self.vertex_count + self.v, self.vertex_count**2)
 
     def vertex_name(self, vertex: int) -> str:
+        """What messages call a `vertex`, such as "7 in camera 2"."""
         if self.camera is None:
             return str(self.person[vertex])
         return f"{self.person[vertex]} in camera {self.camera[vertex]}"
 
     def edge_name(self, edge: int) -> str:
+        """What messages call an `edge`: the names of its two ends."""
         return f"({self.vertex_name(self.u[edge])}, {self.vertex_name(self.v[edge])})"
 
     def pairs(self, edges: NDArray[Any] | slice = slice(None)) -> "pd.DataFrame":
-        """The given edges as a table, in the given order."""
+        """The given `edges` as a `pair_table`, in the given order. The default is all edges."""
         return self.pair_table(self.u[edges], self.v[edges], self.weight[edges])
 
     def pair_table(self, a: NDArray[Any], b: NDArray[Any], score: Floats) -> "pd.DataFrame":
-        """Any pairs of vertices as a table, under the names that the vertices came with."""
+        """Any pairs of vertices as a table, under the names that the vertices came with.
+
+        Args:
+            a: The first vertex of each pair, by number.
+            b: The second vertex of each pair.
+            score: A number for each pair.
+
+        Returns:
+            The columns `camera_a`, `person_a`, `camera_b`, `person_b` and `score`, or without
+                cameras `u`, `v` and `weight`. A graph with images adds `image_a` and `image_b`.
+        """
         import pandas as pd
 
         if self.camera is None:

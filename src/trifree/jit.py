@@ -11,17 +11,22 @@ from numba.core.dispatcher import Dispatcher
 
 _CACHE = Path(numba.config.CACHE_DIR or platformdirs.user_cache_path("trifree") / "kernels")
 
-COMPILED: list[str] = []  # the kernels that this process compiled, and did not just load
+COMPILED: list[str] = []
+"""The names of the kernels that this process compiled, and did not just load."""
 
 
 def kernel(
     signature: str | None = None, **flags: Any
 ) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Compile a function with Numba, without the GIL.
+    """A decorator that compiles a function with Numba, without the GIL.
 
-    Give a signature to a kernel that Python calls: importing its module then loads it, so that
-    compilation is never timed. A kernel that only other kernels call needs none. Import kernels of
-    other files by name, since that is how the cache finds them.
+    Import kernels of other files by name, since that is how the cache finds them.
+
+    Args:
+        signature: Numba's signature, such as "i8(f8[::1])". Give one to a kernel that Python calls:
+            importing its module then loads it, so that compilation is never timed. A kernel that
+            only other kernels call needs none.
+        **flags: Further options of `numba.njit`, such as `inline="always"`.
     """
 
     def compile_function(function: Callable[..., Any]) -> Callable[..., Any]:

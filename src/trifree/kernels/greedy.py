@@ -13,10 +13,16 @@ from trifree.kernels.bitsets import empty_bitsets, link, share_neighbour, suits_
 
 
 def greedy_scan(graph: Graph, slices: Iterable[Edges], budget: int) -> Edges:
-    """Return up to `budget` edges of the graph without a triangle, in the order taken.
+    """Take edges in a given order, and skip each one that closes a triangle.
 
-    `slices` gives the order, as one array of edge indices after another. No further one is asked
-    for once the budget is spent, so they can be sorted on demand.
+    Args:
+        graph: The instance.
+        slices: The order, as one int64 array of edge indices after another, with no edge twice. No
+            further array is asked for once the budget is spent, so they can be sorted on demand.
+        budget: The most edges to take.
+
+    Returns:
+        The indices of the edges, in the order taken.
     """
     chosen = np.empty(min(budget, graph.edge_count), np.int64)
     state: tuple[NDArray[Any], ...]

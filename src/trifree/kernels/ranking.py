@@ -12,7 +12,7 @@ _MOVES_PER_VALUE = 16
 
 
 def heaviest(weight: Floats, count: int) -> Edges:
-    """The indices of the `count` largest positive weights, in index order."""
+    """The indices of the `count` largest positive values in `weight`, in index order."""
     if count == 0:
         return np.empty(0, np.int64)
     edges, values = _at_least(weight, count)
@@ -23,7 +23,7 @@ def heaviest(weight: Floats, count: int) -> Edges:
 
 
 def top_sum(weight: Floats, count: int) -> float:
-    """The sum of the `count` largest positive weights."""
+    """The sum of the `count` largest positive values in `weight`."""
     if count == 0:
         return 0.0
     values = _at_least(weight, count)[1]
@@ -35,7 +35,9 @@ def top_sum(weight: Floats, count: int) -> float:
 def falling_slices(weight: Floats, first: int) -> Iterator[Edges]:
     """The indices of the positive weights, heaviest first, in slices that are sorted on demand.
 
-    The first slice has about `first` indices, and each later one doubles the total.
+    Args:
+        weight: Each edge's weight.
+        first: About how many indices the first slice has. Each later one doubles the total.
     """
     sample = _sorted_sample(weight)
     upper, wanted = np.inf, max(first, 1)
@@ -48,7 +50,7 @@ def falling_slices(weight: Floats, first: int) -> Iterator[Edges]:
 
 
 def falling_order(values: Floats) -> Edges:
-    """A stable argsort of positive values, from the largest down.
+    """A stable argsort of positive `values`, from the largest down.
 
     NumPy sorts integers several times faster than it argsorts, so each key packs a value's high
     bits above its index.

@@ -14,7 +14,7 @@ _BATCH = 1 << 18
 
 
 def count_triangles(graph: Graph, edges: Edges) -> int:
-    """The number of triangles among `edges`, without storing them."""
+    """The number of triangles among these `edges` of the `graph`, without storing them."""
     if not suits_bitsets(graph.vertex_count, len(edges)):
         return sum(len(batch) for batch in _batches(graph, edges, np.ones(len(edges)), np.zeros(1)))
     u, v = graph.u[edges], graph.v[edges]
@@ -24,12 +24,19 @@ def count_triangles(graph: Graph, edges: Edges) -> int:
 
 
 def list_triangles(graph: Graph, edges: Edges) -> Edges:
-    """Every triangle among `edges`."""
+    """Every triangle among these `edges` of the `graph`, as a row of three edge indices."""
     return edges[np.concatenate(list(_batches(graph, edges, np.ones(len(edges)), np.zeros(1))))]
 
 
 def heaviest_triangles(graph: Graph, value: Floats, above: float, limit: int) -> Edges:
-    """Up to `limit` triangles of the largest total `value`, each with a total over `above`."""
+    """The triangles of the largest total value, each as a row of three edge indices.
+
+    Args:
+        graph: The instance.
+        value: A number for each edge, such as a fractional point.
+        above: The total that a triangle must exceed.
+        limit: The most triangles to return.
+    """
     edges = np.flatnonzero(value > above - 2 * value.max(initial=0))
     value = value[edges]
     floor = np.array([above])

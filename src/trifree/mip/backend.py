@@ -24,27 +24,46 @@ class Task:
 
     For an LP it reports only an optimal point and its value, or else calls `estimate`. For an
     integer program it reports incumbents and bounds as they come.
+
+    Attributes:
+        run: The run that this solve is part of, with its `seed`, `threads` and `gap`.
+        integer: Whether to solve the integer program. If not, solve its LP relaxation.
+        on_point: Where `offer` sends a point. Backends call `offer` instead.
+        on_bound: Where `prove` sends a bound. Backends call `prove` instead.
+        start: A feasible point to start from, or None.
+        memory: The backend's own store. It is kept over the LP rounds of one run, in which the
+            matrix only gains rows at its end.
+        nodes: The number of search nodes, for the backend to set.
+        build_seconds: The time spent so far within `building`.
+        size: The number of the matrix's rows and columns together.
+        presolve: Whether the problem gains by a solver's presolve.
+        binary: Whether `offer` rounds a point, or for an LP clips it to 0 and 1.
+        declared: What was passed to `declare`, or None.
+        large: Whether the LP is one for a first-order method, if the backend has one.
+        accuracy: The relative tolerance for such a method.
+        exact: True until `estimate` is called.
+        violated_rows: With `method=lazy`, a function from a value for each column to some of the
+            missing rows that those values violate. Otherwise None.
+        rows_added: How many of those rows the backend took, for it to set.
     """
 
     run: Run
     integer: bool
     on_point: Callable[[Floats], None]
     on_bound: Callable[[float], None]
-    start: Floats | None = None  # a feasible point, if the method knows one
-    # Kept over the LP rounds of one run, in which the matrix only gains rows at its end.
+    start: Floats | None = None
     memory: dict[str, Any] = field(default_factory=dict)
-    nodes: int = 0  # for the backend to set
+    nodes: int = 0
     build_seconds: float = 0.0
-    size: int = 0  # the matrix's rows and columns together
-    presolve: bool = False  # whether the problem gains by a solver's presolve
-    binary: bool = True  # whether `offer` may round, or clip to 0 and 1
+    size: int = 0
+    presolve: bool = False
+    binary: bool = True
     declared: Literal["infeasible", "unbounded"] | None = None
-    large: bool = False  # whether the LP is one for a first-order method, if the backend has one
-    accuracy: float = FULL_ACCURACY  # the relative tolerance for such a method
-    exact: bool = True  # until `estimate` is called
-    # For method=lazy: from a value for each column, some of the missing rows that it violates.
+    large: bool = False
+    accuracy: float = FULL_ACCURACY
+    exact: bool = True
     violated_rows: Callable[[ArrayLike], Rows] | None = None
-    rows_added: int = 0  # how many of those the backend took, for it to set
+    rows_added: int = 0
 
     @property
     def seconds_left(self) -> float:
@@ -58,25 +77,34 @@ class Task:
         return logging.getLogger("trifree").isEnabledFor(logging.INFO)
 
     def offer(self, x: ArrayLike) -> None:
-        """Report a point, with a value for each column."""
+        """Report a point `x`, with a value for each column."""
         point = np.array(x, np.float64)
         if self.binary:
             point = point.round() if self.integer else point.clip(0, 1)
         self.on_point(point)
 
     def prove(self, bound: float) -> None:
-        """Report an upper bound on `cost @ x`. From 1e20 on, solvers mean infinity."""
+        """Report an upper `bound` on `cost @ x`. From 1e20 on, solvers mean infinity."""
         if abs(bound) < 1e20:
             self.on_bound(bound)
 
     def estimate(self, x: ArrayLike, bound: float) -> None:
-        """Report an inexact answer to an LP: a nearly optimal point, and a `Matrix.dual_bound`."""
+        """Report an inexact answer to an LP.
+
+        Args:
+            x: A nearly optimal point.
+            bound: What the solver's multipliers prove, from `Matrix.dual_bound`.
+        """
         self.exact = False
         self.prove(bound)
         self.offer(x)
 
     def declare(self, status: Literal["infeasible", "unbounded"]) -> None:
-        """Report that there is no optimum. Say "unbounded" also if it may be either."""
+        """Report that there is no optimum.
+
+        Args:
+            status: "infeasible", or "unbounded", which also stands for "one or the other".
+        """
         self.declared = status
 
     @contextmanager

@@ -17,14 +17,17 @@ _LARGEST_EXPONENT = 24  # larger costs give the simplex method trouble
 
 @dataclass(frozen=True)
 class Matrix:
-    """Maximise `cost @ x` subject to `rows` and `lower ≤ x ≤ upper`.
+    """A program as a backend gets it: maximise `cost @ x` within `rows` and the columns' bounds.
 
     Attributes:
-        columns: The edge, vertex or variable of the problem that each column stands for, or -1
-            for a further variable of the model.
+        cost: Each column's coefficient in the objective.
+        rows: The constraints, over the columns.
+        columns: The edge, vertex or variable of the problem that each column stands for, or -1 for
+            a further variable of the model.
         unit: What one unit of cost is in the model's objective. It is negative if that is
             minimised, since a matrix is always maximised.
-        lower, upper: The columns' bounds, which may be infinite. By default 0 and 1.
+        lower: Each column's lower bound, which may be infinite. By default 0.
+        upper: Each column's upper bound, which may be infinite. By default 1.
         integer: Which columns take whole values in an integer program. By default all.
         offset: What the model's objective has beyond `unit * cost @ x`. Backends ignore it.
     """
@@ -45,7 +48,7 @@ class Matrix:
 
     @classmethod
     def of(cls, program: Program, columns: Edges) -> "Matrix":
-        """The normalised matrix of a program, whose variables stand for `columns`."""
+        """The normalised matrix of a `program`, whose variables stand for `columns`."""
         unit, whole = sign(program.sense), program.integer
         lower = np.where(whole, np.ceil(program.lower - 1e-9) + 0.0, program.lower)
         upper = np.where(whole, np.floor(program.upper + 1e-9), program.upper)
@@ -54,7 +57,7 @@ class Matrix:
 
     @property
     def sense(self) -> Sense:
-        """That of the model's objective."""
+        """Whether the model's objective is to "maximize" or to "minimize"."""
         return "maximize" if self.unit > 0 else "minimize"
 
     @cached_property
@@ -68,7 +71,7 @@ class Matrix:
         return bool(np.isfinite(self.upper - self.lower).all())
 
     def plus(self, constant: float) -> "Matrix":
-        """The program with a constant added to the model's objective.
+        """The program with a `constant` added to the model's objective.
 
         It becomes a last column, which a row holds at 1. So each solver's relative gap counts it.
         """
@@ -103,7 +106,7 @@ class Matrix:
         return replace(self, cost=cost, unit=math.ldexp(self.unit, exponent))
 
     def proven(self, bound: float) -> float:
-        """What a solver's bound on `cost @ x` proves of the model's objective.
+        """What a solver's `bound` on `cost @ x` proves of the model's objective.
 
         Where large costs cancel, the bound is so small that the solver's tolerances show in it.
         """
@@ -113,7 +116,7 @@ class Matrix:
         return bound * self.unit + self.offset
 
     def dual_bound(self, multipliers: ArrayLike) -> float:
-        """The upper bound on `cost @ x` that any multipliers prove, one for each row.
+        """The upper bound on `cost @ x` that any `multipliers` prove, one for each row.
 
         A positive multiplier prices its row's upper limit, and a negative one its lower limit.
         The bound is infinite if a column without a bound is left with a gain in that direction.
@@ -145,19 +148,19 @@ class Matrix:
         return least * whole
 
     def point(self, values: Floats, dimension: int) -> Floats:
-        """The problem's point, of that `dimension`, from a value for each column."""
+        """The problem's point, of that `dimension`, from the `values` of the columns."""
         x = np.zeros(dimension + 1)
         x[self.columns] = values  # further variables land in the spare last place
         return x[:-1]
 
     def over_columns(self, rows: Rows) -> Rows:
-        """Rows over the problem's points, as rows over the columns. Other entries count as 0."""
+        """Restate `rows` over the problem's points on the columns. Other entries count as 0."""
         sparse = rows.matrix.copy()
         sparse.resize(len(rows), sparse.shape[1] + 1)  # an empty column for further variables
         return replace(rows, matrix=sparse[:, self.columns])
 
     def holds(self, rows: Rows) -> NDArray[np.bool_]:
-        """Which of these rows, given over the problem's points, the program has already."""
+        """Which of these `rows`, given over the problem's points, the program has already."""
         # Whole numbers sum exactly in any order, and two rows all but never have the same sum.
         probe = np.random.default_rng(0).integers(2**44, size=len(self.cost))
 
@@ -168,7 +171,7 @@ class Matrix:
         return np.isin(keys(self.over_columns(rows)), keys(self.rows))
 
     def shuffled(self, random: np.random.Generator) -> "Matrix":
-        """The same program, with its rows and its columns in a random order."""
+        """The same program, with its rows and its columns in an order drawn from `random`."""
         order = random.permutation(len(self.cost))
         rows = self.rows[random.permutation(len(self.rows))]
         sparse = rows.matrix[:, order].sorted_indices()
@@ -182,5 +185,5 @@ class Matrix:
         return self.with_rows(Rows.of(len(x), held[:, None], upper=x[held], lower=x[held]))
 
     def with_rows(self, rows: Rows) -> "Matrix":
-        """The program with more rows at its end. They are given over the problem's points."""
+        """The program with more `rows` at its end. They are given over the problem's points."""
         return replace(self, rows=Rows.stack([self.rows, self.over_columns(rows)]))

@@ -26,12 +26,14 @@ def solver(
 ) -> Callable[[Function], Function]:
     """Mark `function(problem, run)`, which reports through `run.offer` and `run.prove`.
 
+    The function's keyword-only parameters are its options, as with every plugin.
+
     Args:
         name: What users type, as in `--solver name:option=value`.
-        guarantee: How near it always comes to the optimum, as objective over optimum, or a
-            function from the problem to that ratio.
+        guarantee: How near it always comes to the optimum, as objective over optimum, or a function
+            from the problem to that ratio.
         exact: Whether it proves optimality when given the time.
-        needs: The modules that it imports.
+        needs: The modules that it imports. They are loaded before any clock starts.
         problems: The names of the problems that it solves.
         warm_up: Whether to call it on a tiny instance before the clock starts.
         version: That of any outside code that it calls, or a function that gives it.
@@ -64,7 +66,9 @@ def backend(
         general: Whether it heeds `matrix.lower`, `matrix.upper` and `matrix.integer`. If not, it
             gets only binary programs and their relaxations, and any other is `unsupported`.
         callbacks: Whether it can add rows from a callback, for `method=lazy`.
-        needs, warm_up, version: As for `solver`.
+        needs: The modules that it imports. They are loaded before any clock starts.
+        warm_up: Whether to call it on a tiny instance before the clock starts.
+        version: That of the solver that it calls, or a function that gives it.
     """
     return _mark(
         "backend",
@@ -83,7 +87,10 @@ def cuts(
 ) -> Callable[[Function], Function]:
     """Mark `function(problem, x)`, which returns valid `Rows` that the point `x` violates.
 
-    It is used as `highs:cuts=name`. `needs` and `problems` are as for `solver`.
+    Args:
+        name: What users type, as in `--solver highs:cuts=name`.
+        needs: The modules that it imports. They are loaded before any clock starts.
+        problems: The names of the problems that it is for.
     """
     return _mark("cuts", name, needs, problems=_names(problems))
 
@@ -93,29 +100,47 @@ def formulation(
 ) -> Callable[[Function], Function]:
     """Mark `function(problem)`, which returns another Pyomo model of the problem.
 
-    The model has the binary `x[e]`, and any other variables and rows. It is used as
-    `highs:formulation=name`. `needs` and `problems` are as for `solver`.
+    The model has the binary `x[e]`, and any other variables and rows.
+
+    Args:
+        name: What users type, as in `--solver highs:formulation=name`.
+        needs: The modules that it imports. They are loaded before any clock starts.
+        problems: The names of the problems that it is for.
     """
     return _mark("formulation", name, needs, problems=_names(problems))
 
 
 def problem(name: str) -> Callable[[Function], Function]:
-    """Mark a subclass of `trifree.Problem`, which is then used as `--problem name`.
+    """Mark a subclass of `trifree.Problem` as a problem that users can name.
 
     Its constructor takes the graph, then `budget` if it has one, and then its options.
+
+    Args:
+        name: What users type, as in `--problem name:option=value`.
     """
     return _mark("problem", name, ())
 
 
 def instance(name: str, *, needs: OneOrMore = ()) -> Callable[[Function], Function]:
-    """Mark a function that returns a `Graph` or a Pyomo model, used as `name:option=value`."""
+    """Mark a function that returns a `Graph` or a Pyomo model.
+
+    Args:
+        name: What users type, as in `--instance name:option=value`.
+        needs: The modules that it imports. They are loaded before any clock starts.
+    """
     return _mark("instance", name, needs)
 
 
 def reader(
     name: str, suffixes: OneOrMore = (), *, needs: OneOrMore = ()
 ) -> Callable[[Function], Function]:
-    """Mark `function(path)`, which returns the `Graph` or the Pyomo model in such a file."""
+    """Mark `function(path)`, which returns the `Graph` or the Pyomo model in such a file.
+
+    Args:
+        name: The format's name, as in `file:format=name`.
+        suffixes: The endings of the file names that it reads without being named, such as ".csv".
+        needs: The modules that it imports. They are loaded before any clock starts.
+    """
     return _mark("reader", name, needs, suffixes=_names(suffixes))
 
 

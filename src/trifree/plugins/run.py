@@ -43,11 +43,17 @@ class Event(NamedTuple):
 class Run:
     """A solver's limits, and its way of reporting. The clock starts when the run is made.
 
+    trifree makes the run, and hands it to the solver.
+
+    Args:
+        settings: The limits, the gap, the seed and the number of threads.
+        listener: The function that gets each report, as an event.
+
     Attributes:
-        seed: For all of the solver's random choices.
-        threads: How many it may use.
+        seed: The seed for all of the solver's random choices.
+        threads: How many threads it may use.
         gap: The relative gap at which it may stop.
-        memory_limit: In bytes, or None.
+        memory_limit: The bytes that it may use, or None.
     """
 
     def __init__(self, settings: Settings, listener: Callable[[Event], None]) -> None:
@@ -66,31 +72,41 @@ class Run:
 
     @property
     def seconds_left(self) -> float:
-        """Infinite without a time limit. Nothing reported once it reaches 0 counts."""
+        """The time to the limit, or infinity. Nothing reported once it reaches 0 counts."""
         return max(self._time_limit - self.seconds, 0.0)
 
     def offer(self, edges: ArrayLike) -> None:
-        """Report a solution. The best one counts.
+        """Report a solution. Each one is checked, and the best one counts.
 
-        It lists the chosen edges or vertices by index, or for a program each variable's value.
+        Args:
+            edges: The chosen edges or vertices by index, or for a program each variable's value.
         """
         self._listener(Event("offer", self.seconds, np.array(edges)))
 
     def prove(self, bound: float) -> None:
-        """Report a bound on the optimum, an upper one if it is a maximum. The tightest counts."""
+        """Report a `bound` on the optimum, an upper one for a maximum. The tightest counts."""
         self._listener(Event("prove", self.seconds, float(bound)))
 
     def declare(self, status: Literal["infeasible", "unbounded"]) -> None:
-        """Report a proof that there is no solution, or that there is no best one."""
+        """Report a proof that there is no optimum.
+
+        Args:
+            status: "infeasible" if there is no solution, or "unbounded" if there is no best one.
+        """
         self._listener(Event("declare", self.seconds, status))
 
     def note(self, **figures: float | str) -> None:
-        """Record figures such as `build_seconds`, `rounds`, `rows`, `nodes` and `root_bound`."""
+        """Record `figures` such as `build_seconds`, `rounds`, `rows`, `nodes` and `root_bound`."""
         plain = {name: np.asarray(figure).item() for name, figure in figures.items()}
         self._listener(Event("note", self.seconds, plain))
 
     def attach(self, name: str, arrays: Mapping[str, ArrayLike]) -> None:
-        """Keep arrays with the result, such as a `certificate`. The last of each name counts."""
+        """Keep arrays with the result, in `Result.attachments`.
+
+        Args:
+            name: What they are together, such as "certificate". The last of each name counts.
+            arrays: The arrays by name. They are copied.
+        """
         copies = {key: np.array(array) for key, array in arrays.items()}
         self._listener(Event("attach", self.seconds, (name, copies)))
 
@@ -105,5 +121,5 @@ class Run:
         return inner
 
     def relay(self, event: Event) -> None:
-        """Pass on what a nested run reported."""
+        """Pass on an `event` that a nested run reported."""
         self._listener(event)

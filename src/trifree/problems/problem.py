@@ -99,7 +99,7 @@ class Problem(ABC):
 
     @abstractmethod
     def check(self, solution: Solution) -> float:
-        """The objective of a solution, found without the model.
+        """The objective of a `solution`, found without the model.
 
         Raises:
             InvalidSolution: If it is not a solution, with the reason.
@@ -137,7 +137,7 @@ class Problem(ABC):
         return sign(self.sense) * math.inf
 
     def solution(self, offered: ArrayLike) -> Solution:
-        """An offer in the form that `check` gets and that is stored: sorted, distinct indices.
+        """What was `offered`, as `check` gets it and as it is stored: sorted, distinct indices.
 
         Raises:
             InvalidSolution: If it is not a list of distinct edges, or vertices, of the graph.
@@ -146,17 +146,17 @@ class Problem(ABC):
         return distinct(self.graph, offered)
 
     def point(self, solution: Solution) -> Floats:
-        """The point of a solution: 1 for what it chooses, and 0 elsewhere."""
+        """The point of a `solution`: 1 for what it chooses, and 0 elsewhere."""
         x = np.zeros(self.dimension)
         x[solution] = 1.0
         return x
 
     def read_point(self, x: Floats) -> Solution:
-        """What a point of whole numbers chooses, whether or not that is a solution."""
+        """What a point `x` of whole numbers chooses, whether or not that is a solution."""
         return np.flatnonzero(x > 0.5)
 
     def accepts(self, solution: Solution) -> bool:
-        """Whether `check` accepts a solution."""
+        """Whether `check` accepts a `solution`."""
         try:
             self.check(solution)
         except InvalidSolution:
@@ -164,11 +164,11 @@ class Problem(ABC):
         return True
 
     def selected(self, solution: Solution) -> int:
-        """How many edges or vertices a solution chooses."""
+        """How many edges or vertices a `solution` chooses."""
         return len(solution)
 
     def table(self, solution: Solution) -> "pd.DataFrame":
-        """A solution as `trifree solve --out` writes it: a row per chosen edge or vertex."""
+        """A `solution` as `trifree solve --out` writes it: a row per chosen edge or vertex."""
         import pandas as pd
 
         graph = self.graph
@@ -179,15 +179,15 @@ class Problem(ABC):
         return pd.DataFrame({"camera": graph.camera[solution], "person": graph.person[solution]})
 
     def tolerance(self, solution: Solution, gap: float) -> float:
-        """The relative gap within which a solution is optimal, when the user asks for `gap`."""
+        """The relative gap within which a `solution` is optimal, when the user asks for `gap`."""
         return gap
 
     def rounding(self, solution: Solution) -> float:
-        """The absolute error of a solution's objective, which matters where its terms cancel."""
+        """The absolute error in the objective of a `solution`, for where its terms cancel."""
         return 0.0
 
     def remark(self, solution: Solution) -> str:
-        """What the user should know of a solution, or an empty text."""
+        """What the user should know of a `solution`, or an empty text."""
         return ""
 
     def softened(self) -> Softened | None:
@@ -203,7 +203,7 @@ class Problem(ABC):
         raise Unsupported(f"edges=heaviest does not apply to the problem {self.name}")
 
     def certified_bound(self, certificate: Mapping[str, Any]) -> float | None:
-        """The bound that a solver's certificate proves, or None if it cannot be checked."""
+        """The bound that a solver's `certificate` proves, or None if it cannot be checked."""
         return None
 
     @classmethod

@@ -19,6 +19,14 @@ class Rows:
     """The constraints `lower ≤ matrix @ x ≤ upper`, with a column for each value of a point.
 
     On a graph, that is a column for each edge, or for each vertex if the problem chooses those.
+
+    `len(rows)` counts the rows, and `rows[which]` selects some by a slice, a mask or indices.
+    Iterating gives each row's columns, coefficients, lower limit and upper limit.
+
+    Attributes:
+        matrix: The coefficients, as a SciPy array in compressed rows.
+        lower: Each row's lower limit, which may be infinite.
+        upper: Each row's upper limit, which may be infinite.
     """
 
     matrix: "csr_array"
@@ -59,7 +67,7 @@ class Rows:
 
     @classmethod
     def none(cls, edge_count: int) -> Self:
-        """No rows, over that many columns."""
+        """No rows, over `edge_count` columns."""
         return cls.of(edge_count, [], upper=0)
 
     @classmethod

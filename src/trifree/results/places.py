@@ -23,7 +23,7 @@ _QUOTED_FOLDERS = re.compile(r"""(?<=["'])(?:/|[A-Z]:\\)[^"'\n]*[/\\](?=[^"'\n]+
 
 
 def scrub(text: str) -> str:
-    """The text with no host name, and each absolute path cut down as `portable_spec` does."""
+    """The `text` with no host name, and each absolute path cut down as `portable_spec` does."""
     text = text.encode(errors="replace").decode()
     for project in _project_folders():
         start = rf"(?<![\w.-]){re.escape(str(project))}"
@@ -39,14 +39,23 @@ def scrub(text: str) -> str:
 
 
 def portable_spec(spec: str) -> str:
-    """A spec as typed, but for paths that leave the project, of which only the name is kept."""
+    """A `spec` as typed, but for paths that leave the project, of which only the name is kept."""
     name, options = parsed = parse_spec(spec)
     short = Spec(_shortened(name), {key: _shortened(text) for key, text in options.items()})
     return spec if short == parsed else str(short)
 
 
 def portable_path(file: Path, folder: Path) -> str:
-    """A path from TRIFREE_DATA, the results folder or the working folder, or else a file's name."""
+    """How a record names a file, so that it can be found again on another machine.
+
+    Args:
+        file: The file to name.
+        folder: The results folder.
+
+    Returns:
+        A path from `TRIFREE_DATA`, the results folder or the working folder, or else the file's
+            name alone.
+    """
     file, folder = _absolute(file), folder.resolve()
     if (data := data_folder()) and file.is_relative_to(_absolute(data)):
         return file.relative_to(_absolute(data)).as_posix()
@@ -61,8 +70,14 @@ def portable_path(file: Path, folder: Path) -> str:
 def load_instance(folder: Path, record: Record, plugins: Iterable[Path | str] = ()) -> Any:
     """A record's `Graph` or `Program`, loaded again.
 
-    `plugins` are the files to run first. Those that the record names are never run, since a results
-    folder may come from anyone. Raises InputError if it cannot be loaded.
+    Args:
+        folder: The results folder.
+        record: The run's record, from `read_records`.
+        plugins: The plugin files to run first. Those that the record names are never run, since a
+            results folder may come from anyone.
+
+    Raises:
+        InputError: If the instance cannot be loaded.
     """
     for plugin in plugins:
         load_file(Path(plugin))
@@ -80,7 +95,7 @@ def load_instance(folder: Path, record: Record, plugins: Iterable[Path | str] = 
 
 
 def plugin_advice(record: Record) -> str:
-    """The end of a message, which names the record's plugin files that have not been run."""
+    """The end of a message, which names the plugin files of a `record` that have not been run."""
     loaded = {file.name for file in FILES}
     needed = sorted({Path(name).name for name in record.plugin_files} - loaded)
     options = " ".join(f"--plugin {shlex.quote(name)}" for name in needed)

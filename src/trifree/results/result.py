@@ -16,15 +16,17 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Result:
-    """What `trifree.solve` returns.
+    """The checked outcome of one run, which `trifree.solve` returns.
 
     Attributes:
-        status: How the run ended, with the reason in `message`.
+        problem: The problem that was solved, with its instance and budget.
+        status: How the run ended, such as "optimal", "feasible" or "time_limit".
         objective: As the checker found it, in the problem's sense. None without a valid solution.
         bound: The tightest proven bound on the optimum. It is infinite if there is none.
         seconds: The solver's time.
         solution: The chosen edges or vertices in index order, or a program's value for each
             variable. It is empty without a valid solution.
+        message: The reason for the status, or a remark on the solution. It may be empty.
         figures: What the solver noted, such as `nodes`.
         trace: The seconds, objective and bound at each improvement.
         attachments: The arrays that the solver attached, such as a `certificate`.

@@ -14,7 +14,7 @@ from trifree.results.record import Record
 
 
 def solution_name(solution: Solution) -> str:
-    """The path of a solution's file within a results folder."""
+    """The path of the file that holds a `solution`, within a results folder."""
     if solution.dtype.kind == "f":
         content = b"values" + solution.astype("<f8").tobytes()
     else:
@@ -23,7 +23,7 @@ def solution_name(solution: Solution) -> str:
 
 
 def pack(solution: Solution) -> bytes:
-    """The file's content. Sorted indices are kept as the steps between them, about a byte each."""
+    """The file's content for a `solution`. Indices are kept as steps, of about a byte each."""
     file = io.BytesIO()
     if solution.dtype.kind == "f":
         np.savez_compressed(file, values=solution)
@@ -34,10 +34,14 @@ def pack(solution: Solution) -> bytes:
 
 
 def load_solution(folder: Path, record: Record) -> Solution | None:
-    """The record's edges or vertices by index, or its program's values. None if it has none.
+    """A run's edges or vertices by index, or its program's values. None if it has no solution.
+
+    Args:
+        folder: The results folder.
+        record: The run's record, from `read_records`.
 
     Raises:
-        InvalidSolution: If the file in the results `folder` is lost or altered.
+        InvalidSolution: If the solution's file is lost or altered.
     """
     if record.solution is None:
         return None

@@ -16,6 +16,8 @@ from trifree.results.record import FORMAT, Record
 from trifree.results.solutions import pack, solution_name
 
 RESULTS = "results.jsonl"
+"""The name of the file of records in a results folder."""
+
 _OPENING = b'{"format":'
 _DECODER = msgspec.json.Decoder(Record)
 
@@ -26,6 +28,9 @@ class _Version(msgspec.Struct):
 
 def read_records(folder: Path | str) -> list[Record]:
     """Each run's latest record, oldest first. Another version of a solver makes another run.
+
+    Args:
+        folder: A results folder, or its `results.jsonl`.
 
     Raises:
         InputError: If `folder` has no results, or a line is damaged or of a newer format.
@@ -40,20 +45,27 @@ def read_records(folder: Path | str) -> list[Record]:
 
 
 def altered_lines(folder: Path | str) -> list[int]:
-    """The numbers of the lines that no longer match their checksums."""
+    """The numbers, from 1, of the lines in a results `folder` that fail their checksums."""
     lines = ((number, json.loads(line)) for number, line in _lines(_results_file(folder)))
     return [number for number, fields in lines if fields.get("checksum") != _checksum(fields)]
 
 
 def lines_after_deletions(folder: Path | str) -> list[int]:
-    """The numbers of the lines whose `previous` is the checksum of no line in the file."""
+    """The numbers of the lines in a results `folder` whose `previous` is no line's checksum."""
     lines = {number: json.loads(line) for number, line in _lines(_results_file(folder))}
     present = {fields.get("checksum") for fields in lines.values()} | {""}
     return [number for number, fields in lines.items() if fields.get("previous", "") not in present]
 
 
 class Store:
-    """Appends to a results folder. A record reaches the disk after the files that it names."""
+    """Appends to a results folder. A record reaches the disk after the files that it names.
+
+    Get one from `open_store`, which holds the folder's lock.
+
+    Attributes:
+        folder: The results folder.
+        records: What `read_records` gave when the store was opened.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -70,7 +82,19 @@ class Store:
                 file.write(b"\n")
 
     def add(self, record: Record, solution: Solution | None = None, log: str = "") -> Record:
-        """Store a run, and return its record with the paths and checksum. May raise OSError."""
+        """Store a run.
+
+        Args:
+            record: The run's record, which is left unchanged.
+            solution: Its solution, if it has one.
+            log: What the solver printed.
+
+        Returns:
+            A copy of the record, with the paths of its files and its checksum.
+
+        Raises:
+            OSError: If a file cannot be written.
+        """
         record = msgspec.structs.replace(record)
         if solution is not None:
             record.solution = self._keep(solution_name(solution), pack(solution))
@@ -96,7 +120,17 @@ class Store:
 
 @contextmanager
 def open_store(folder: Path, say: Callable[[str], None] = print) -> Iterator[Store]:
-    """The folder for this process alone. A second runner waits, and then reuses the results."""
+    """A context with the folder's `Store`, for this process alone.
+
+    A second runner waits, and then reuses the results.
+
+    Args:
+        folder: The results folder, which is made if it is missing.
+        say: Gets a message if another runner holds the folder.
+
+    Raises:
+        InputError: If `folder` is a file, or its records cannot be read.
+    """
     from filelock import FileLock, Timeout
 
     if folder.exists() and not folder.is_dir():

@@ -37,6 +37,11 @@ class NCR(CameraNetwork, Problem):
     even if it is 0, at most one (*variable persons*), and a match gains its score less `k`. A pair
     that is no edge is never a match.
 
+    Attributes:
+        graph: A vertex for each person in each camera, and an edge for each scored pair.
+        k: The score that a match must beat, or None if everyone has a match in every camera.
+        loops: Which loops must close: "all", or the one orientation that the "paper" writes.
+
     Raises:
         InputError: If the graph has too few or too many cameras, or does not suit same persons.
     """
@@ -72,15 +77,15 @@ class NCR(CameraNetwork, Problem):
         return Forbidden.among(self.gain, self.graph.vertex_count * (self.camera_count - 1) // 2)
 
     def tolerance(self, edges: Edges, gap: float) -> float:
-        """The gap applies to the ordinary scores, however much the forbidden pairs cost."""
+        """The `gap` for these `edges`, scaled so that it applies to the ordinary scores alone."""
         return gap * self.forbidden.ordinary_share(edges) if self.forbidden else gap
 
     def rounding(self, edges: Edges) -> float:
-        """The error of adding up the gains of these matches."""
+        """The error of adding up the gains of these `edges`."""
         return 1e-14 * float(np.abs(self.gain[edges]).sum())
 
     def remark(self, edges: Edges) -> str:
-        """How many forbidden pairs the matches have, if any."""
+        """How many forbidden pairs are among the `edges`, if any."""
         count = self.forbidden.count(edges) if self.forbidden else 0
         return f"the solution has {counted(count, 'forbidden pair')}" if count else ""
 
@@ -135,7 +140,7 @@ class NCR(CameraNetwork, Problem):
         return matches(self, assemble(self, liking))
 
     def check(self, edges: Edges) -> float:
-        """The matches' total gain. Raises `InvalidSolution` if they are inconsistent."""
+        """The total gain of the `edges`. Raises `InvalidSolution` if they are inconsistent."""
         return check_matches(self, edges)
 
     def trivial_bound(self) -> float:
@@ -154,6 +159,12 @@ class NCR(CameraNetwork, Problem):
 
         No camera has an identity twice. Where `loops=paper` left matches that contradict this,
         some of them are dropped.
+
+        Args:
+            edges: The matches, which must be a solution.
+
+        Returns:
+            The columns `camera`, `person` and `identity`, and `image` if the graph has images.
         """
         import pandas as pd
 

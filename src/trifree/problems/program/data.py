@@ -16,13 +16,25 @@ from trifree.problems.sense import Sense
 
 @dataclass(eq=False, repr=False)
 class Program(Origin):
-    """Optimise `constant + cost @ x`, subject to `rows` and `lower ≤ x ≤ upper`.
+    """A linear program: optimise `constant + cost @ x` within `rows` and the variables' bounds.
+
+    `trifree.load` returns one for an MPS or LP file, and for a Pyomo model.
 
     Attributes:
         sense: "maximize" or "minimize".
+        cost: Each variable's coefficient in the objective.
+        constant: The objective's constant term.
+        rows: The constraints, with a column for each variable.
+        lower: Each variable's lower bound, which may be infinite.
+        upper: Each variable's upper bound, which may be infinite.
         integer: Which variables take whole values.
         variable_names: As the model or the file has them.
         row_names: The same, for messages.
+        spec: What was typed to load it.
+        family: The generator's name, or the file's stem.
+        file: The file that it was read from, or None.
+        notes: What a reader dropped or assumed, for the user to see.
+        trials: How many instances its file holds.
     """
 
     sense: Sense

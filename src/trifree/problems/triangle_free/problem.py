@@ -76,7 +76,7 @@ class TriangleFree(Problem):
         return model
 
     def triangle_rows(self, triangles: Edges) -> Rows:
-        """The rows of these triangles, each given as three edge indices."""
+        """The rows of these `triangles`, each given as three edge indices."""
         return Rows.of(self.graph.edge_count, triangles, upper=2)
 
     def separate(self, x: Floats, limit: int) -> Rows:
@@ -101,7 +101,7 @@ class TriangleFree(Problem):
         return greedy_scan(self.graph, batches(), self.budget)
 
     def check(self, edges: Edges) -> float:
-        """The edges' weight. Raises `InvalidSolution` for a triangle, or for too many edges."""
+        """The weight of the `edges`. Raises `InvalidSolution` for a triangle, or for too many."""
         from trifree.problems.triangle_free.check import check_triangle_free
 
         return check_triangle_free(self.graph, self.budget, edges)
@@ -117,7 +117,7 @@ class TriangleFree(Problem):
         return growing_cores(self, lambda graph: replace(self, graph=graph))
 
     def certified_bound(self, certificate: Mapping[str, Any]) -> float:
-        """The bound that the multipliers in a certificate prove."""
+        """The bound that the multipliers in a `certificate` prove."""
         checker = importlib.import_module("trifree.solvers.certificate")
         return checker.certified_bound(self.graph, self.budget, certificate)
 
