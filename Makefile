@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: report test lint asv install
+.PHONY: report test lint docs asv install
 
 report: install
 	$(BIN)/trifree run quick --out results/quick
@@ -15,6 +15,10 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: install
+	rm -rf build/docs build/doctrees
+	$(BIN)/sphinx-build --quiet --fail-on-warning --conf-dir docs/site --doctree-dir build/doctrees . build/docs
 
 asv: install
 	$(BIN)/asv run
