@@ -1,4 +1,4 @@
-# Each target first creates .venv and installs the tested versions into it.
+# Each target first creates .venv and installs the tested versions into it, and compiles the kernels.
 PYTHON ?= python3
 BIN := .venv/bin
 
@@ -26,4 +26,5 @@ install: .venv/installed
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "trifree needs Python 3.11 or newer: run make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/trifree compile
 	touch $@

@@ -78,11 +78,16 @@ class Prover:
     def report(self) -> None:
         """Hand over the best certificate, unless that is done or too late."""
         run, best = self._run, self._best
-        if best is self._reported or (run.seconds_left == 0 and self._reported is not None):
+        if best is self._reported or self._too_late():
             return
         certificate = best.certificate(self._incumbent.ranked)
+        if self._too_late():  # the note would count, but not the certificate that proves it
+            return
         if self._grid.step:
             certificate["step"] = np.array(self._grid.step)
         run.attach("certificate", certificate)
         run.note(root_bound=self._grid.rounded_down(best.bound), rows=best.row_count)
         self._reported, self._due = best, 3 * run.seconds
+
+    def _too_late(self) -> bool:
+        return self._run.seconds_left == 0 and self._reported is not None

@@ -2,8 +2,11 @@
 
 import inspect
 import math
+import re
 from collections.abc import Mapping
 from contextlib import nullcontext, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import highspy
@@ -26,6 +29,7 @@ _HARMLESS = {"path", "logPath", "msg", "keepFiles", "presolve", "cuts", "strong"
 _ONE_THREAD = ("GLPK_CMD", "PYGLPK", "SCIP_CMD", "SCIP_PY", "CyLP")
 _THREADS_OPTION = {"GUROBI": "Threads", "COPT": "Threads"}
 _WHOLE_SECONDS = ("GLPK_CMD", "PYGLPK")
+_NO_OPTIMUM = re.compile(rb"HAS (NO (PRIMAL|DUAL) FEASIBLE|UNBOUNDED PRIMAL) SOLUTION")
 
 
 def solve(matrix: trifree.Matrix, task: trifree.Task, name: str, native: Mapping[str, str]) -> None:
@@ -35,12 +39,10 @@ def solve(matrix: trifree.Matrix, task: trifree.Task, name: str, native: Mapping
         program, x = _program(matrix, task.integer)
     solver, gap = _solver(name, task, native)
     start = task.run.seconds
-    with own_threads() if solver.name == "HiGHS" else nullcontext():
-        program.solve(solver)
+    no_optimum = _call(solver, program)
     # Some of PuLP's solvers call a stop at the time limit optimal, or infeasible.
     finished = task.run.seconds - start < 0.9 * (solver.timeLimit or math.inf)
     if program.sol_status not in (pulp.LpSolutionOptimal, pulp.LpSolutionIntegerFeasible):
-        no_optimum = program.status in (pulp.LpStatusInfeasible, pulp.LpStatusUnbounded)
         if no_optimum and finished and _HARMLESS.issuperset(native):
             task.declare("unbounded")  # PuLP does not always tell the two apart
         return
@@ -56,6 +58,18 @@ def solve(matrix: trifree.Matrix, task: trifree.Task, name: str, native: Mapping
             task.prove(cost)
         elif gap < 1:  # some solvers take the gap over the bound, and some over the objective
             task.prove(cost + gap * abs(cost) / (1 - gap))
+
+
+def _call(solver: Any, program: pulp.LpProblem) -> bool:
+    """Solve the program, and say whether the solver calls it infeasible or unbounded."""
+    with TemporaryDirectory() as solver.tmpDir:  # PuLP leaves one of GLPK's files behind
+        log = Path(solver.tmpDir, "log")
+        if solver.name == "GLPK_CMD":  # what its presolver finds is in the log alone
+            solver.options = [*solver.options, "--log", str(log)]
+        with own_threads() if solver.name == "HiGHS" else nullcontext():
+            program.solve(solver)
+        in_log = log.exists() and _NO_OPTIMUM.search(log.read_bytes())
+    return bool(in_log) or program.status in (pulp.LpStatusInfeasible, pulp.LpStatusUnbounded)
 
 
 def _own_bound(name: str, program: pulp.LpProblem) -> float | None:

@@ -1,17 +1,47 @@
 """Numba compilation, with a cache that cannot go stale."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numba
 import platformdirs
+from numba.core import event
 from numba.core.dispatcher import Dispatcher
+
+from trifree.console import tell_compiling
 
 _CACHE = Path(numba.config.CACHE_DIR or platformdirs.user_cache_path("trifree") / "kernels")
 
-COMPILED: list[str] = []  # the kernels that this process compiled, and did not just load
+
+class _Compilations(event.Listener):
+    """Hears of each kernel that this process has to compile, because the cache lacks it."""
+
+    def __init__(self) -> None:
+        self.happened = False
+        self.announce: Callable[[], None] = tell_compiling
+
+    def on_start(self, _: event.Event) -> None:
+        if not self.happened:
+            self.announce()
+        self.happened = True
+
+    def on_end(self, _: event.Event) -> None:
+        pass
+
+    @contextmanager
+    def announced_by(self, announce: Callable[[], None]) -> Iterator[None]:
+        """For a process that has no terminal of its own."""
+        self.announce = announce
+        try:
+            yield
+        finally:
+            self.announce = tell_compiling
+
+
+COMPILATIONS = _Compilations()
 
 
 def kernel(
@@ -32,10 +62,8 @@ def kernel(
         previous = numba.config.CACHE_DIR
         numba.config.CACHE_DIR = str(_CACHE / _digest(function))
         try:
-            dispatcher = numba.njit(signature, cache=True, **options)(function)
-            if dispatcher.stats.cache_misses:
-                COMPILED.append(function.__name__)
-            return dispatcher
+            with event.install_listener("numba:compile", COMPILATIONS):
+                return numba.njit(signature, cache=True, **options)(function)
         finally:
             numba.config.CACHE_DIR = previous
 

@@ -1,6 +1,7 @@
 """What only Linux offers. Elsewhere each function does nothing, or says that it does not know."""
 
 import ctypes
+import io
 import os
 import signal
 import sys
@@ -8,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 _LINUX = sys.platform == "linux"
+_LISTS_CHILDREN = Path("/proc/thread-self/children").exists()
 _PR_SET_CHILD_SUBREAPER = 36
 
 if _LINUX:
@@ -32,8 +34,8 @@ def die_with(lifeline: int) -> None:
 
 
 def die_first_without_memory() -> None:
-    with suppress(OSError):
-        Path("/proc/self/oom_score_adj").write_text("1000")
+    with suppress(OSError), io.FileIO("/proc/self/oom_score_adj", "w") as score:
+        score.write(b"1000")
 
 
 def widen(pipe: int) -> None:
@@ -45,24 +47,24 @@ def widen(pipe: int) -> None:
 
 def descendants(pid: int) -> list[int] | None:
     """Parents first. It reads only their own entries, where psutil reads every process's."""
-    if not Path("/proc/thread-self/children").exists():
+    if not _LISTS_CHILDREN:
         return None
     found = [pid]
     for parent in found:
         with suppress(OSError):
-            for thread in Path(f"/proc/{parent}/task").iterdir():
-                found += map(int, _read(thread / "children").split())
+            for thread in os.listdir(f"/proc/{parent}/task"):  # noqa: PTH208
+                found += map(int, _read(f"/proc/{parent}/task/{thread}/children").split())
     return found[1:]
 
 
 def peak_memory() -> int:
     """The most bytes that this process has held, or 0."""
-    words = _read(Path("/proc/self/status")).partition("VmHWM:")[2].split()
+    words = _read("/proc/self/status").partition("VmHWM:")[2].split()
     return int(words[0]) * 1024 if words else 0
 
 
 def processor() -> str:
-    return _read(Path("/proc/cpuinfo")).partition("model name\t: ")[2].partition("\n")[0]
+    return _read("/proc/cpuinfo").partition("model name\t: ")[2].partition("\n")[0]
 
 
 def granted_memory() -> list[int]:
@@ -88,15 +90,17 @@ _QUOTA_FILES = ("cpu.cfs_quota_us", "cpu.cfs_period_us")
 def _groups() -> list[Path]:
     """This process's control groups, and those above them."""
     groups = []
-    for line in _read(Path("/proc/self/cgroup")).splitlines():
+    for line in _read("/proc/self/cgroup").splitlines():
         _, controller, name = line.split(":", 2)
         own = Path(name.lstrip("/"))
         groups += [Path("/sys/fs/cgroup", controller, level) for level in (own, *own.parents)]
     return groups
 
 
-def _read(file: Path) -> str:
+def _read(path: Path | str) -> str:
+    """Each run reads several of these files, so this avoids the cost of `Path` and of buffers."""
     try:
-        return file.read_text(errors="replace")
+        with io.FileIO(path) as file:
+            return file.readall().decode(errors="replace")
     except OSError:
         return ""

@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+from tests.support import cli
+
 
 def test_a_kernel_sees_a_change_to_one_that_it_calls_in_another_file(tmp_path):
     head = "from trifree.jit import kernel\n"
@@ -13,3 +15,15 @@ def test_a_kernel_sees_a_change_to_one_that_it_calls_in_another_file(tmp_path):
         printed = subprocess.check_output([sys.executable, tmp_path / "outer.py"], env=environment)
         assert int(printed) == number
     assert list((tmp_path / "cache").rglob("*.nbi"))
+
+
+def test_nothing_is_left_to_compile_after_the_command():
+    assert cli("compile").returncode == 0
+    every_module = """
+import pkgutil, trifree, trifree.instances, trifree.solvers, trifree.jit
+for package in (trifree, trifree.instances, trifree.solvers):
+    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        __import__(module.name)
+print(trifree.jit.COMPILATIONS.happened)
+"""
+    assert subprocess.check_output([sys.executable, "-c", every_module], text=True) == "False\n"

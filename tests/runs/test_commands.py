@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -89,6 +90,19 @@ def test_ctrl_c_keeps_the_best_solution_so_far(tmp_path):
     assert len(pd.read_csv(tmp_path / "best.csv")) == 2
 
 
+def test_ctrl_c_keeps_the_solution_that_cbc_has_not_handed_over(tmp_path):
+    command = [sys.executable, "-m", "trifree", "solve", "complete:n=14", "--budget", "100%"]
+    command += ["--solver", "cbc", "--json"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, **pipes) as process:
+        # Its own cuts have tightened the root's bound of 60.67, so its heuristics have run.
+        assert any(re.search(r"bound 5\d", line) for line in process.stderr)
+        process.send_signal(signal.SIGINT)
+        record = json.loads(process.communicate()[0])
+    assert (record["status"], record["message"]) == ("feasible", "interrupted")
+    assert 0 < record["objective"] <= 14**2 // 4 <= record["bound"]
+
+
 def test_no_folder_outside_the_project_is_named(tmp_path):
     project, outside = tmp_path / "project", tmp_path / "A Customer" / "raw data"
     project.mkdir(), outside.mkdir(parents=True)
@@ -119,10 +133,12 @@ def test_verify_runs_only_the_plugins_that_it_is_given(tmp_path):
     assert cli("verify", "out", "--plugin", "mine.py", cwd=tmp_path).returncode == 0
 
 
-def test_peak_memory_leaves_out_compiling(tmp_path):
+def test_compiling_is_announced_once_and_left_out_of_peak_memory(tmp_path):
     cold = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     command = ["solve", "complete:n=6", "--budget", 4, "--solver", "greedy", "--json"]
-    first, second = (json.loads(cli(*command, env=cold).stdout)["peak_memory"] for _ in range(2))
+    calls = [cli(*command, env=cold) for _ in range(2)]
+    assert [call.stderr.count("Compiling") for call in calls] == [1, 0]
+    first, second = (json.loads(call.stdout)["peak_memory"] for call in calls)
     assert first == pytest.approx(second, rel=0.1)
 
 

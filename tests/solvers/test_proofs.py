@@ -1,16 +1,20 @@
 """What a solver may be believed to have proven, and under which settings."""
 
+import os
 import shutil
 import sys
 
 import numpy as np
+import pyomo.environ as pyo
 import pytest
 from trifree.solvers.cbc.log import CbcLog
 
 import trifree
 from tests.ncr_support import network, optimum
 from trifree import machine
+from trifree.plugins.discovery import find
 from trifree.plugins.run import Settings
+from trifree.solving.solver import outside_version
 
 EXACT = ["tuples", "highs", "cpsat", "cbc", "highs:method=cutting-plane", "pulp:solver=PULP_CBC"]
 LOOSE = "uniform:k=6,persons=3,low=0.5,seed=1"  # at 60%, its optimum is 62.3892
@@ -132,6 +136,32 @@ def test_an_option_that_would_make_the_record_untrue_is_refused(solver, ours):
 def test_a_solver_with_one_thread_is_not_recorded_with_two():
     with pytest.raises(trifree.InputError, match="one thread"):
         trifree.solve("complete:n=5", "100%", "pulp:solver=GLPK", threads=2)
+
+
+@needs_glpk
+def test_glpk_leaves_no_file_behind(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setattr("tempfile.tempdir", None)
+    assert trifree.solve("complete:n=5", "100%", "pulp:solver=GLPK").objective == 6
+    assert not list(tmp_path.iterdir())
+
+
+@needs_glpk
+@pytest.mark.parametrize(("least", "status"), [(0, "unbounded"), (2, "infeasible")])
+def test_glpk_tells_of_an_lp_without_an_optimum(least, status):
+    model = pyo.ConcreteModel()
+    model.x = pyo.Var([0, 1], bounds=(0, None))
+    model.at_most = pyo.Constraint(expr=model.x[0] - model.x[1] <= 1)
+    model.at_least = pyo.Constraint(expr=model.x[0] - model.x[1] >= least)
+    model.total = pyo.Objective(expr=model.x[0] + model.x[1], sense=pyo.maximize)
+    assert trifree.solve(model, solver="pulp:solver=GLPK").status == status
+
+
+def test_another_solver_behind_pulp_is_another_version(tmp_path, monkeypatch):
+    before = outside_version(find("pulp", "backend"))
+    (tmp_path / "glpsol").touch(mode=0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    assert outside_version(find("pulp", "backend")) != before
 
 
 def test_the_time_limit_ends_the_building_of_a_model():

@@ -9,7 +9,7 @@ from trifree.errors import InputError
 
 _COMMANDS = (
     *("solve", "run", "report", "compare", "verify", "list", "check-solver", "export"),
-    *("features", "label", "select", "infer", "reproduce"),
+    *("features", "label", "select", "infer", "reproduce", "compile"),
 )
 
 

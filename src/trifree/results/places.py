@@ -24,6 +24,8 @@ _QUOTED_FOLDERS = re.compile(r"""(?<=["'])(?:/|[A-Z]:\\)[^"'\n]*[/\\](?=[^"'\n]+
 
 def scrub(text: str) -> str:
     """The text with no host name, and each absolute path cut down as `portable_spec` does."""
+    if not text:
+        return text
     text = text.encode(errors="replace").decode()
     for project in _project_folders():
         start = rf"(?<![\w.-]){re.escape(str(project))}"

@@ -59,6 +59,7 @@ class Store:
         self.folder = folder
         self._path = folder / RESULTS
         self.records = read_records(folder) if self._path.exists() else []
+        self._solutions: set[str] = set()  # those that are known to be whole on disk
         self._previous = self.records[-1].checksum if self.records else ""
         with self._path.open("a+b") as file:
             file.seek(0)
@@ -73,7 +74,9 @@ class Store:
         """Store a run, and return its record with the paths and checksum. May raise OSError."""
         record = msgspec.structs.replace(record)
         if solution is not None:
-            record.solution = self._keep(solution_name(solution), pack(solution))
+            record.solution = solution_name(solution)
+            if record.solution not in self._solutions:
+                self._solutions.add(self._keep(record.solution, pack(solution)))
         if log:
             text = log.encode()
             record.log = self._keep(f"logs/{hashlib.sha256(text).hexdigest()[:20]}.log", text)

@@ -13,10 +13,10 @@ from multiprocessing import connection
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 
-from trifree import machine
+from trifree import jit, machine
 from trifree.plugins.discovery import plugins, reason
 from trifree.problems.catalogue import DEFAULT_PROBLEM, problem_class
-from trifree.workers.order import Lost
+from trifree.workers.order import Compiling, Lost
 from trifree.workers.processes import START_METHOD, Child
 from trifree.workers.template import serve
 
@@ -30,7 +30,8 @@ def main() -> None:
             os.set_inheritable(pipe.fileno(), False)
     sys.path[:] = control.recv()
     if START_METHOD == "fork":
-        _load_shared()
+        with jit.COMPILATIONS.announced_by(lambda: link.send(Compiling())):
+            _load_shared()
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # only a failure to start was worth showing
     with suppress(EOFError, OSError):
         while control.recv() and _keep_template(link, control):
@@ -47,7 +48,8 @@ def _keep_template(link: Connection, control: Connection) -> bool:
                 if control in wait([control, template.process.sentinel], 0.1):
                     return False  # the runner has closed its end, or has died
         finally:
-            template.end()
+            template.kill()
+            template.join()
     if template.process.exitcode:
         link.send(Lost(f"the solver's template {template.cause_of_exit()}"))
     return not template.process.exitcode

@@ -30,6 +30,10 @@ class Order:
     attachments: bool = False
 
 
+class Compiling:
+    """Word that the answer will take a while, since kernels are being compiled."""
+
+
 class RunProgress(NamedTuple):
     """How a run is doing."""
 

@@ -19,10 +19,11 @@ START_METHOD = os.environ.get("TRIFREE_START_METHOD") or (
     "fork" if sys.platform == "linux" else "spawn"
 )
 _CONTEXT: Any = multiprocessing.get_context(START_METHOD)
+_KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
 
 
 class Child:
-    """A process with a group of its own. Ending it ends all that it started.
+    """A process with a group of its own. Killing it kills all that it started.
 
     A process has one child at a time, so every new descendant belongs to that child.
     """
@@ -52,24 +53,36 @@ class Child:
         own = self.process.pid
         return sum(_resident(pid) if pid == own else _private(pid) for pid in self.members())
 
-    def end(self) -> None:
-        """Kill the whole tree, and wait until it is gone."""
+    def interrupt_programs(self) -> bool:
+        """Pass Ctrl-C on to what the child has started, and say whether there is any such."""
+        programs = [pid for pid in self.members() if pid != self.process.pid]
+        self._signal(programs, signal.SIGINT)
+        return bool(programs)
+
+    def kill(self) -> None:
+        """Stop the whole tree. Only the dead child itself may be left for `join` to wait for."""
         members = self.members()
         if hasattr(os, "killpg"):
             with suppress(OSError):
                 os.killpg(self.process.pid, signal.SIGKILL)
-        self._kill(members)
+        self._signal(members, _KILL)
+        if members != [self.process.pid]:
+            self.join()
+
+    def join(self) -> None:
+        """Wait until the killed tree is gone, and kill what it started at the last moment."""
         self.process.join()
         self._lifeline.close()
         patience = time.monotonic() + 10  # a process that waits for a dead disk cannot be killed
         while (members := self.members()) and time.monotonic() < patience:
-            self._kill(members)
+            self._signal(members, _KILL)
             for pid in members:
                 with suppress(psutil.Error):
                     psutil.Process(pid).wait(0.002)
 
     def cause_of_exit(self) -> str:
         """How the child ended, as the end of a sentence."""
+        self.process.join()
         code = self.process.exitcode
         if code >= 0:
             return f"exited with status {code}"
@@ -77,10 +90,10 @@ class Child:
         return f"was ended by signal {name} ({signal.strsignal(-code)})"
 
     @staticmethod
-    def _kill(pids: list[int]) -> None:
+    def _signal(pids: list[int], number: int) -> None:
         for pid in pids:
             with suppress(OSError):
-                os.kill(pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+                os.kill(pid, number)
 
 
 def _enter(

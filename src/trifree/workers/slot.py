@@ -14,9 +14,10 @@ from collections.abc import Callable
 from multiprocessing import Pipe
 from typing import TYPE_CHECKING, Any
 
+from trifree.console import tell_compiling
 from trifree.plugins.discovery import FILES
 from trifree.specs import parse_spec
-from trifree.workers.order import Lost, Order, RunProgress
+from trifree.workers.order import Compiling, Lost, Order, RunProgress
 
 if TYPE_CHECKING:  # a slot starts its keeper before NumPy is loaded here
     from trifree.problems.catalogue import Instance
@@ -119,8 +120,10 @@ class Slot:
             self._control.send("start")
         self._link.send((order, None if instance is self._instance else instance, restarted))
         self._instance = instance
-        while isinstance(reply := self._link.recv(), RunProgress):
-            if watch is not None:
+        while isinstance(reply := self._link.recv(), RunProgress | Compiling):
+            if isinstance(reply, Compiling):
+                tell_compiling()
+            elif watch is not None:
                 watch(reply)
         return reply
 

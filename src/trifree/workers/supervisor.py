@@ -2,12 +2,14 @@
 
 import math
 import pickle
-import tempfile
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection, wait
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from trifree import linux
@@ -25,11 +27,14 @@ Pipes = dict[Any, Callable[[bytes], None]]  # each open pipe, with what takes it
 
 _TICK = 0.02  # seconds between looks at the worker's memory
 _GRACE = 0.2  # past the limit, for an offer that was made in time to arrive
+_HAND_OVER = 2.0  # after Ctrl-C, for a program such as CBC to write the solution that it holds
 _WARM_UP_LIMIT = 120.0
 # Checks wait, so that they seldom hold up a solver or compete with it.
 _CHECK_EVERY = 0.25
 _MOST_WAITING = 500
 _MOST_WAITING_BYTES = 2**26
+
+_EMPTY_FOLDERS: list[TemporaryDirectory[str]] = []
 
 
 class Supervisor:
@@ -50,28 +55,39 @@ class Supervisor:
         self._start: float | None = None
         self._deadline = time.perf_counter() + _WARM_UP_LIMIT
         self._end: tuple[float, Any, str] | None = None  # seconds, ending and message
+        self._interrupted: tuple[float, Any, str] | None = None  # the same, whatever follows Ctrl-C
 
-    def run(self) -> Result:
-        """Start the worker, watch it to its end, and return the checked result."""
+    @contextmanager
+    def run(self) -> Iterator[Result]:
+        """Start the worker, watch it to its end, and give the checked result.
+
+        The system clears away the killed worker during the block, whose end waits for that.
+        """
         (messages, to_messages), (output, to_output) = Pipe(duplex=False), Pipe(duplex=False)
         linux.widen(messages.fileno())
         pipes: Pipes = {messages: self._receive, output: self.log.add}
-        with messages, output, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        with messages, output, _scratch_folder() as scratch:
             with to_messages, to_output:
                 instance = self._referee.problem.instance
                 arguments = self._order, instance, scratch, to_messages, to_output
                 worker = Child(work, *arguments, hidden=[self._link, messages, output])
             try:
-                self._watch(worker, pipes)
-                stopped = 0.0 if self._start is None else time.perf_counter() - self._start
+                try:
+                    self._watch(worker, pipes)
+                    stopped = 0.0 if self._start is None else time.perf_counter() - self._start
+                finally:
+                    worker.kill()
+                for _ in range(64):  # what was still in the pipes
+                    if not self._read(pipes, timeout=0):
+                        break
+                yield self._verdict(worker, stopped)
             finally:
-                worker.end()
-            for _ in range(64):  # what was still in the pipes
-                if not self._read(pipes, timeout=0):
-                    break
+                worker.join()
+
+    def _verdict(self, worker: Child, stopped: float) -> Result:
         self._deadline = math.inf
         self._check_waiting()
-        seconds, ending, message = self._end or (stopped, *self._cause(worker))
+        seconds, ending, message = self._interrupted or self._end or (stopped, *self._cause(worker))
         if self.peak_memory > self._memory_limit:
             ending = "memory_limit"
             message = (
@@ -93,7 +109,10 @@ class Supervisor:
                 weighed = time.perf_counter()
             if self._link.poll():  # during a run, the runner says only "stop"
                 self._link.recv()
-                self._end = now - (self._start or now), "interrupted", "interrupted"
+                self._interrupted = now - (self._start or now), "interrupted", "interrupted"
+                if not worker.interrupt_programs():
+                    return
+                self._deadline = min(self._deadline, now + _HAND_OVER)
             if now > self._deadline or self.peak_memory > self._memory_limit:
                 self._killed = True
                 return
@@ -128,7 +147,7 @@ class Supervisor:
                 ending, message, peak = value
                 self._end = seconds, ending, message
                 self.peak_memory = max(self.peak_memory, peak)
-            else:
+            elif kind == "offer" or not self._interrupted:  # a search cut short proves nothing
                 self._waiting.append(Event(kind, seconds, value))
                 self._waiting_bytes += len(body)
         if len(self._waiting) > _MOST_WAITING or self._waiting_bytes > _MOST_WAITING_BYTES:
@@ -149,3 +168,16 @@ class Supervisor:
         if self._start is None:
             return "error", f"its warm-up on a tiny graph took over {_WARM_UP_LIMIT:g} s"
         return "time_limit", f"killed at the time limit of {self._referee.time_limit:g} s"
+
+
+@contextmanager
+def _scratch_folder() -> Iterator[str]:
+    """An empty folder for a worker. One that stays empty serves again, as removing it is slow."""
+    scratch = (
+        _EMPTY_FOLDERS.pop() if _EMPTY_FOLDERS else TemporaryDirectory(ignore_cleanup_errors=True)
+    )
+    yield scratch.name
+    if Path(scratch.name).is_dir() and not any(Path(scratch.name).iterdir()):
+        _EMPTY_FOLDERS.append(scratch)
+    else:
+        scratch.cleanup()

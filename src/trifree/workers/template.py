@@ -16,9 +16,10 @@ from trifree.problems.catalogue import Instance, pose
 from trifree.results.gaps import finite
 from trifree.results.places import scrub
 from trifree.results.record import Record, TracePoint
+from trifree.results.result import Result
 from trifree.solving.solver import Solver
 from trifree.solving.versions import Version
-from trifree.workers.order import Order, Reply
+from trifree.workers.order import Compiling, Order, Reply
 from trifree.workers.supervisor import Supervisor
 from trifree.workers.worker import prepared_solver
 
@@ -36,28 +37,39 @@ def serve(link: Connection) -> None:
             link.send(None)
             continue
         try:
-            solver = prepared_solver(order)
+            with jit.COMPILATIONS.announced_by(lambda: link.send(Compiling())):
+                solver = prepared_solver(order.solver, order.problem, order.plugin_files)
             if order.solver not in versions:
                 # Compiling leaves memory behind, which every worker would inherit and be charged.
-                if jit.COMPILED and not restarted:
+                if jit.COMPILATIONS.happened and not restarted:
                     link.send(None)
                     continue
-                jit.COMPILED.clear()
+                jit.COMPILATIONS.happened = False
                 versions[order.solver] = Version.of(solver)
                 gc.freeze()  # a collection in a worker would copy every page that it visits
                 gc.enable()
             version = versions[order.solver].text
-            link.send(version if order.describe else _run(order, instance, solver, version, link))
+            if order.describe:
+                link.send(version)
+            else:
+                _run(order, instance, solver, version, link)
         except InputError as refusal:
             link.send(refusal)
 
 
-def _run(order: Order, instance: Instance, solver: Solver, version: str, link: Connection) -> Reply:
+def _run(order: Order, instance: Instance, solver: Solver, version: str, link: Connection) -> None:
     problem = pose(order.problem, instance, order.budget)
     limit = order.settings.memory_limit or machine.default_memory_limit(order.jobs)
-    settings = replace(order.settings, memory_limit=limit)
-    supervisor = Supervisor(replace(order, settings=settings), problem, link)
-    result = supervisor.run()
+    order = replace(order, settings=replace(order.settings, memory_limit=limit))
+    supervisor = Supervisor(order, problem, link)
+    with supervisor.run() as result:
+        link.send(_reply(order, solver, version, result, supervisor))
+
+
+def _reply(
+    order: Order, solver: Solver, version: str, result: Result, supervisor: Supervisor
+) -> Reply:
+    problem, instance, settings = result.problem, result.problem.instance, order.settings
     solved = result.objective is not None
     figures = {name: _plain(figure) for name, figure in result.figures.items()}
     build_seconds = figures.pop("build_seconds", 0)
@@ -73,7 +85,7 @@ def _run(order: Order, instance: Instance, solver: Solver, version: str, link: C
         guarantee=None if guarantee is None else float(guarantee),
         seed=settings.seed,
         time_limit=settings.time_limit,
-        memory_limit=limit,
+        memory_limit=settings.memory_limit,
         tolerance=settings.gap,
         threads=settings.threads,
         jobs=order.jobs,

@@ -7,7 +7,9 @@ import sys
 import tempfile
 import traceback
 from contextlib import suppress
+from functools import cache
 from multiprocessing.connection import Connection
+from pathlib import Path
 
 import numpy as np
 import numpy.random  # NumPy would load it in every fork
@@ -23,12 +25,13 @@ from trifree.workers.order import Order
 from trifree.workers.streams import Outbox, descriptor
 
 
-def prepared_solver(order: Order) -> Solver:
+@cache
+def prepared_solver(spec: str, problem: str, plugin_files: tuple[Path, ...]) -> Solver:
     """The solver with all that it needs. After a fork, that is loaded already."""
-    for file in order.plugin_files:
+    for file in plugin_files:
         load_file(file)
-    solver = resolve(order.solver)
-    solver.prepare(problem_class(order.problem))
+    solver = resolve(spec)
+    solver.prepare(problem_class(problem))
     return solver
 
 
@@ -39,7 +42,7 @@ def work(
     linux.die_first_without_memory()
     os.environ["TMPDIR"] = tempfile.tempdir = scratch  # a killed solver cannot tidy up
     outbox = Outbox(messages)
-    solver = prepared_solver(order)
+    solver = prepared_solver(order.solver, order.problem, order.plugin_files)
     problem = pose(order.problem, instance, order.budget)
     sys.dont_write_bytecode = True
     if solver.warms_up:
