@@ -16,7 +16,7 @@ from pathlib import Path
 from .measure import show
 
 MANY = 301
-REPEATS = 3
+REPEATS = 7
 GREEDY = """
 def greedy(edges, budget):
     chosen, neighbours = [], [set() for _ in range(6)]

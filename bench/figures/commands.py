@@ -20,9 +20,6 @@ SIZES = {  # an instance, one for a full model, one for NCR, and a number of ima
     "small": ("ward", "ward:persons=20", "ward:persons=20", 40),
     "large": ("cameras:k=5,persons=900,seed=201", "ward", "cameras:k=5,persons=150,seed=202", 2000),
 }
-LIBRARIES = (
-    "import numpy, numba, scipy.sparse, pyomo.core, pyomo.repn.plugins.standard_form, highspy"
-)
 
 
 def _cost(seconds: float, peak: int) -> str:
@@ -30,16 +27,11 @@ def _cost(seconds: float, peak: int) -> str:
 
 
 def first() -> None:
-    """The first calls after an install, and then a warm one against its libraries' imports."""
-    solve = "solve", "ward", "--budget", "15%"
+    """The first `solve` after an install, and `compile`, each with an empty cache of kernels."""
     previous = os.environ.copy()
-    os.environ["NUMBA_CACHE_DIR"] = str(Path("kernels").resolve())
-    show("First `solve`, with greedy", _cost(*trifree_cost(*solve, "--solver", "greedy")))
-    show("First `solve` with primal-dual, after that", _cost(*trifree_cost(*solve)))
-    pairs = [(trifree_cost(*solve)[0], python_cost(LIBRARIES)[0]) for _ in range(5)]
-    whole, imports = np.min(pairs, axis=0)
-    beyond = f"{whole:.2f} s, {whole - imports:.2f} s beyond importing its libraries"
-    show("Warm `trifree solve ward --budget 15%`", beyond, "0.7 s")
+    for number, line in enumerate(("solve ward --budget 15%", "compile")):
+        os.environ["NUMBA_CACHE_DIR"] = str(Path(f"kernels-{number}").resolve())
+        show(f"The first `trifree {line}`", _cost(*trifree_cost(*line.split())))
     os.environ.clear()
     os.environ.update(previous)
 
@@ -58,6 +50,7 @@ def commands(size: str) -> None:
         "compare results results",
         "check-solver greedy",
         f"export {modelled} --budget 15% --out model.mps",
+        "solve model.mps --time-limit 1",
         f"export {graph} --out graph.csv",
         "features images --out features.npz",
         f"select {graph} --budget 1% --answers answers.csv --out questions.csv",
@@ -68,7 +61,9 @@ def commands(size: str) -> None:
         f"load({graph!r})",
         "load('graph.csv')",
         f"solve({graph!r}, '3%')",
+        f"run(instances={graph!r}, budgets='3%', solvers='greedy', report=False)",
         "read_results('results')",
+        "write_report('results', 'report')",
         f"select({graph!r}, '1%', 'answers.csv')",
         f"infer({graph!r}, 'answers.csv')",
     ):

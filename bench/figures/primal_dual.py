@@ -1,18 +1,12 @@
-"""Where `primal-dual` is weakest: many cameras, sparse and large graphs, and the built-in suites.
+"""Where `primal-dual` is weakest: many cameras, and sparse and large graphs.
 
     python -m bench.figures.primal_dual [complete] [cameras] [many] [sparse] [large] [largest]
-                                        [full] [open] [--limit SECONDS]
 
-With no argument it measures every part, which takes about 15 minutes. Everything runs on one thread
-unless it says otherwise. `--limit` is the time limit in `full` and `open`.
+With no argument it measures every part, which takes about two minutes. Everything runs on one
+thread unless it says otherwise.
 """
 
 import argparse
-import math
-import tomllib
-from collections.abc import Iterator
-from importlib.resources import files
-from pathlib import Path
 from statistics import geometric_mean, median
 
 import numpy as np
@@ -20,19 +14,8 @@ import numpy as np
 import trifree
 from bench.figures.measure import show
 from bench.figures.own_solvers import cost, repeated, solving_seconds
-from trifree.plugins.discovery import load_file
 
 SEEDS = range(1000, 1030)  # nothing was tuned on these
-RIVALS = [
-    "highs:method=cutting-plane,edges=heaviest,cuts=wheels",
-    "scip:method=lazy,edges=heaviest",
-    "cpsat:method=cutting-plane,edges=heaviest,cuts=wheels",
-    "cbc:method=cutting-plane,edges=heaviest,cuts=wheels",
-    "highs:method=cutting-plane,edges=heaviest",
-    "highs:edges=heaviest",
-    "highs:presolve=on",
-]
-OPEN_RIVALS = RIVALS[:2]  # those of the suite itself
 
 
 def camera_case(
@@ -94,63 +77,6 @@ def largest() -> None:
     show("Ten times Market's edges at 3%, to 1e-3, on two threads", str(spent), "aim: 60 s")
 
 
-def suite(name: str, rivals: list[str], limit: float) -> None:
-    """Where ours closes a case, a rival gets five times as long, plus its model building."""
-    load_file(Path(__file__).parents[2] / "examples/scip-backend/trifree_scip.py")
-    leads, gap_shares = [], []
-    for spec, budget in _cases(name):
-        graph = trifree.load(spec)
-        ours = min(repeated(graph, budget, "primal-dual", time_limit=limit), key=solving_seconds)
-        closed = ours.status == "optimal"
-        enough = max(5 * ours.seconds, 0.01) if closed else limit
-        runs = {rival: _rival_run(graph, budget, rival, enough, closed) for rival in rivals}
-        best = min(runs, key=lambda rival: (solving_seconds(runs[rival]), _gap(runs[rival])))
-        if closed:
-            seconds = min(solving_seconds(runs[best]), enough)
-            leads.append((seconds / ours.seconds, seconds >= 0.01))
-            theirs = f"{seconds:.4f} s by `{best}`" if seconds < enough else f"over {enough:.4f} s"
-            show(f"`{spec}` at {budget}", f"{ours.seconds:.4f} s", theirs)
-        else:
-            gap_shares.append(_gap(ours) / max(_gap(runs[best]), 1e-4))
-            show(
-                f"`{spec}` at {budget}",
-                f"gap {ours.gap:.1e}",
-                f"{_gap(runs[best]):.1e} by `{best}`",
-            )
-    if leads:
-        slow = [lead for lead, over_10_ms in leads if over_10_ms]
-        twice = f"{sum(lead >= 2 for lead in slow)} of {len(slow)}"
-        show(f"`{name}`: twice as fast where the rival needs 10 ms", twice, "19 in 20")
-        show(f"`{name}`: least lead of {len(leads)} closed", f"{min(leads)[0]:.2f}×", "0.67×")
-    if gap_shares:
-        shares = f"median {median(gap_shares):.2f}, largest {max(gap_shares):.2f}"
-        show(f"`{name}`: our gap over the rival's, on {len(gap_shares)} left open", shares, "1")
-
-
-def _cases(name: str) -> Iterator[tuple[str, str]]:
-    """A suite's triangle-free cases, but for Market, which `own_solvers` measures."""
-    text = files("trifree.instances").joinpath(f"suites/{name}.toml").read_text()
-    for group in tomllib.loads(text)["group"]:
-        if "problem" not in group and group["name"] != "Market":
-            yield from ((spec, share) for spec in group["instances"] for share in group["budgets"])
-
-
-def _rival_run(
-    graph: trifree.Graph, budget: str, solver: str, seconds: float, building_is_free: bool
-) -> trifree.Result:
-    limit = seconds + 0.05 * building_is_free
-    while True:
-        run = trifree.solve(graph, budget, solver, time_limit=limit)
-        solving = run.seconds - run.figures.get("build_seconds", run.seconds)
-        if not building_is_free or run.status != "time_limit" or solving >= seconds or limit > 20:
-            return run
-        limit *= 3
-
-
-def _gap(run: trifree.Result) -> float:
-    return math.inf if run.gap is None else run.gap
-
-
 def _closed(runs: list[trifree.Result]) -> str:
     seconds = [run.seconds for run in runs if run.status == "optimal"]
     times = f"median {median(seconds):.3f} s, longest {max(seconds):.3f} s"
@@ -160,10 +86,7 @@ def _closed(runs: list[trifree.Result]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parts = {part.__name__: part for part in (complete, cameras, many, sparse, large, largest)}
-    parts["full"] = lambda: suite("full", RIVALS, arguments.limit)
-    parts["open"] = lambda: suite("open", OPEN_RIVALS, arguments.limit)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
-    parser.add_argument("--limit", type=float, default=5, metavar="SECONDS")
     arguments = parser.parse_args()
     if not parts.keys() >= set(arguments.parts):
         parser.error(f"the parts are {', '.join(parts)}")
