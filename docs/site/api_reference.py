@@ -137,6 +137,15 @@ def shorten_types(app, what, name, thing, options, signature, returned):
     )
 
 
+def join_returns(app, what, name, thing, options, lines):
+    """Napoleon would take a hanging indent under `Returns:` for a list of definitions."""
+    if "Returns:" in lines:
+        for place in range(lines.index("Returns:") + 1, len(lines)):
+            if not lines[place]:
+                break
+            lines[place] = f"    {lines[place].lstrip()}"
+
+
 def check_complete(app, env):
     kernels = pkgutil.iter_modules(trifree.kernels.__path__, "trifree.kernels.")
     for name in (*(f"trifree.{name}" for name in trifree.__all__), *(one.name for one in kernels)):
@@ -147,4 +156,5 @@ def check_complete(app, env):
 def setup(app):
     app.connect("source-read", expand_markers)
     app.connect("autodoc-process-signature", shorten_types)
+    app.connect("autodoc-process-docstring", join_returns, priority=100)
     app.connect("env-check-consistency", check_complete)

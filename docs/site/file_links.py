@@ -76,7 +76,8 @@ def copy_files(app, error):
     for path in copied:
         files = [app.srcdir / path]
         if path.name == "index.html":  # a report's own page, which links to what lies beside it
-            files += [*files[0].parent.glob("tables/*"), *files[0].parent.glob("figures/*")]
+            for pattern in ("README.md", "tables/*", "figures/*"):
+                files += files[0].parent.glob(pattern)
         for file in files:
             copy = app.outdir / file.relative_to(app.srcdir)
             copy.parent.mkdir(parents=True, exist_ok=True)
