@@ -6,7 +6,6 @@ Imports inside functions count too, which is why the modules that are loaded wou
 import ast
 import importlib.machinery
 import importlib.util
-import site
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
@@ -14,7 +13,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-_INSTALLED = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 
 
 def local_sources(modules: Iterable[str], packages: Iterable[str] = ()) -> dict[str, Path]:
@@ -51,7 +50,13 @@ def stamp(file: Path) -> tuple[int, int] | None:
 def _is_local(top: str) -> bool:
     file, folders = _locate(top)
     places = [file] if file else folders
-    return any(not any(place.is_relative_to(root) for root in _INSTALLED) for place in places)
+    return not all(map(_is_installed, places))
+
+
+def _is_installed(place: Path) -> bool:
+    """A cluster's modules, for one, put other environments' libraries on `PYTHONPATH`."""
+    in_library = not {"site-packages", "dist-packages"}.isdisjoint(place.parts)
+    return in_library or place.is_relative_to(_STANDARD_LIBRARY)
 
 
 def _locate(name: str) -> tuple[Path | None, list[Path]]:
