@@ -1,8 +1,8 @@
-# Each target first creates .venv and installs the tested versions into it.
+# Each target first creates .venv and installs the tested versions into it, and compiles the kernels.
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: report test lint asv install
+.PHONY: report test lint docs asv install
 
 report: install
 	$(BIN)/trifree run quick --out results/quick
@@ -16,6 +16,10 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+docs: install
+	rm -rf build/docs build/doctrees
+	$(BIN)/sphinx-build --quiet --fail-on-warning --conf-dir docs/site --doctree-dir build/doctrees . build/docs
+
 asv: install
 	$(BIN)/asv run
 	$(BIN)/asv publish
@@ -26,4 +30,5 @@ install: .venv/installed
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "trifree needs Python 3.11 or newer: run make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/trifree compile
 	touch $@
