@@ -1,6 +1,6 @@
 """How fast users' files load, and in how much memory. Needs Market and WARD's images.
 
-Name some of features, csv, neighbours, refusals and images to run only those.
+Name some of features, csv, graphml, xlsx, neighbours, refusals and images to run only those.
 """
 
 import sys
@@ -48,6 +48,34 @@ def csv(folder: Path) -> None:
     show("Ten times the rows of a CSV", f"{growth} (peak {whole / 1e9:.2f} GB)", "about 10 ×")
 
 
+def graphml(folder: Path) -> None:
+    round_trips("GraphML", folder / "graph.graphml")
+
+
+def xlsx(folder: Path) -> None:
+    round_trips("xlsx", folder / "graph.xlsx")
+
+
+def round_trips(kind: str, path: Path) -> None:
+    """Write and read 50,000 edges and ten times as many. A tiny graph gives the base memory."""
+    from trifree.tables.graphs import write_graph
+
+    costs: dict[str, list[tuple[float, int]]] = {"Writing": [], "Reading": []}
+    for persons in (2, 71, 224):
+        spec = f"cameras:k=5,persons={persons}"
+        seconds = best_seconds(partial(write_graph, load_quietly(spec), path), 2)
+        peak = trifree_cost("export", spec, "--out", str(path), "--force")[1]
+        costs["Writing"].append((seconds, peak))
+        costs["Reading"].append(
+            (best_seconds(partial(load_quietly, path), 2), load_peak(str(path)))
+        )
+    for work, ((_, base), small, large) in costs.items():
+        each = "; ".join(f"{time:.2f} s, {peak / 1e6:,.0f} MB" for time, peak in (small, large))
+        memory = (large[1] - base) / max(small[1] - base, 1)
+        growth = f"{large[0] / small[0]:.1f} × the time, {memory:.1f} × the added memory"
+        show(f"{work} {kind}, 50,410 and 501,760 edges", f"{each}: {growth}", "about 10 ×")
+
+
 def neighbours(folder: Path) -> None:
     random = np.random.default_rng(0)
     vectors = random.standard_normal((20_000, 2048), np.float32)
@@ -88,7 +116,7 @@ def images(folder: Path) -> None:
 
 
 def main() -> None:
-    for part in (features, csv, neighbours, refusals, images):
+    for part in (features, csv, graphml, xlsx, neighbours, refusals, images):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             with tempfile.TemporaryDirectory() as folder:
                 part(Path(folder))

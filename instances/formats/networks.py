@@ -12,7 +12,7 @@ import trifree
 from trifree.graph import check_size
 from trifree.tables.cells import NUMBER
 from trifree.tables.columns import find_heading
-from trifree.tables.files import open_bytes, read_text, reading
+from trifree.tables.files import open_bytes, paused_collector, read_text, reading
 
 from ..building.edges import Listing, listed_graph
 from ..building.names import Names, as_names
@@ -20,12 +20,13 @@ from ..building.options import PAIRS, VERTEX_COLUMNS, Options
 from .spellings import SCORE
 
 
+@paused_collector()
 def read_network(path: Path, kind: str, encoding: str | None) -> nx.Graph:
     """The network in a file of this `kind`: GraphML, GML or Pajek. Raises InputError."""
     with reading(path, kind):
         if kind == "GraphML":
             with open_bytes(path) as file:
-                return nx.read_graphml(file)
+                return nx.read_graphml(file, force_multigraph=True)  # which saves it a copy
         text = re.sub(r"\r\n?", "\n", read_text(path, encoding)[0].decode())
         return _parse_gml(text) if kind == "GML" else _parse_pajek(text)
 
@@ -93,6 +94,7 @@ def _weighted_edge(line: str) -> str:
     return line
 
 
+@paused_collector()
 def network_graph(name: str, network: nx.Graph, options: Options) -> trifree.Graph:
     """The graph of a NetworkX network. Raises InputError if a weight or a name is missing."""
     if not options.distance:

@@ -117,7 +117,7 @@ def test_an_exported_graph_loads_back_the_same(tmp_path, suffix):
     named = trifree.Graph(
         [0],
         [1],
-        [0.1],
+        [0.1 + 0.2],  # which takes all 17 digits
         camera=["<a>", "=b", "=b"],
         person=["007", "NA", "é"],
         identity=[5, 5, 6],

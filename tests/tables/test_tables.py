@@ -1,4 +1,5 @@
 import csv
+import gc
 import gzip
 
 import numpy as np
@@ -134,3 +135,19 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
 def test_a_heading_stays_text_too(tmp_path):
     write_table(pd.DataFrame({"=Zoë": [1]}), tmp_path / "t.csv")
     assert (tmp_path / "t.csv").read_text(encoding="utf-8").splitlines()[0] == "\ufeff'=Zoë"
+
+
+def test_a_workbook_keeps_each_kind_of_cell(tmp_path):
+    row = [" <a> & b\r\n", 0.1 + 0.2, np.int64(7), np.True_, None, 1e-300]
+    write_table(pd.DataFrame([row], columns=[*"abcdef"], dtype=object), tmp_path / "t.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "t.xlsx").active
+    assert [cell.value for cell in sheet[2]] == row
+    assert [cell.data_type for cell in sheet[2]] == [*"snnbnn"]
+    assert (sheet["A2"].number_format, sheet.freeze_panes) == ("@", "A2")
+
+
+def test_a_damaged_workbook_leaves_the_garbage_collector_running(tmp_path):
+    (tmp_path / "t.xlsx").write_text("PK")
+    with pytest.raises(InputError, match="not an xlsx workbook"):
+        read_table(tmp_path / "t.xlsx", LAYOUT)
+    assert gc.isenabled()

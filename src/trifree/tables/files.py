@@ -1,5 +1,6 @@
 """Opening the files that people save."""
 
+import gc
 import gzip
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -62,6 +63,19 @@ def _check_length(path: Path) -> None:
 def check_rows(path: Path, rows: int) -> None:
     if rows > graph.MAX_EDGES:
         raise InputError(f"{path}: more rows than the limit of {graph.MAX_EDGES:,} edges")
+
+
+@contextmanager
+def paused_collector() -> Iterator[None]:
+    """For work that makes millions of objects, which the garbage collector would keep visiting."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 @contextmanager

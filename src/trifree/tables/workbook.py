@@ -12,13 +12,14 @@ import pyarrow as pa
 from trifree.errors import InputError
 from trifree.specs import unknown
 from trifree.tables.columns import Layout, NoColumns
-from trifree.tables.files import reading
+from trifree.tables.files import paused_collector, reading
 from trifree.tables.start import TITLE_ROWS, find_start
 from trifree.tables.table import Table
 
 _UNSAVED_FORMULA = "a formula with no saved value"
 
 
+@paused_collector()
 def read_workbook(path: Path, layouts: Sequence[Layout], sheet: str | None) -> Table:
     """The sheet of that name, or else the one sheet that has the columns of a layout."""
     sheets = _sheets(path)

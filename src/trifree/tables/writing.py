@@ -12,7 +12,6 @@ from trifree.tables.files import suffix
 if TYPE_CHECKING:
     import pandas as pd
 
-_SHEET_ROWS = 1_048_575
 _MANY_ROWS = 100_000
 
 
@@ -29,7 +28,9 @@ def write_table(frame: "pd.DataFrame", path: str | os.PathLike[str]) -> None:
     check_table_suffix(path)
     with replacing(path) as draft:
         if suffix(path) == ".xlsx":
-            _write_workbook(frame, draft, path)
+            from trifree.tables.sheet_writing import write_workbook  # openpyxl is slow to import
+
+            write_workbook(frame, draft, path)
         elif suffix(path) in (".parquet", ".pq"):
             frame.to_parquet(draft, index=False)
         else:
@@ -70,28 +71,3 @@ def _write_many(frame: "pd.DataFrame", draft: Path, delimiter: str, encoding: st
         )
         options = pyarrow.csv.WriteOptions(include_header=False, delimiter=delimiter)
         pyarrow.csv.write_csv(table, file, options)
-
-
-def _write_workbook(frame: "pd.DataFrame", draft: Path, path: Path) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
-
-    if len(frame) > _SHEET_ROWS:
-        raise InputError(f"{path}: {len(frame):,} rows do not fit in a sheet; use CSV or Parquet")
-    rows = [list(frame.columns), *frame.astype(object).where(frame.notna(), None).to_numpy()]
-    if any(isinstance(c, str) and ILLEGAL_CHARACTERS_RE.search(c) for row in rows for c in row):
-        raise InputError(f"{path}: a sheet cannot hold control characters; use CSV or Parquet")
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet()
-    sheet.freeze_panes = "A2"
-
-    def cell(value: object) -> object:
-        if not isinstance(value, str) or not value:
-            return None if value == "" else value
-        text = WriteOnlyCell(sheet, defuse(value) if value.startswith("'") else value)
-        text.data_type, text.number_format = "s", "@"
-        return text
-
-    for row in rows:
-        sheet.append([cell(value) for value in row])
-    book.save(draft)
