@@ -10,6 +10,7 @@ from trifree.cli.labelling_options import (
     Corrections,
     ErrorRate,
     OnePerCamera,
+    importing_libraries,
     load_to_label,
 )
 from trifree.cli.options import Force, Instance, Plugins
@@ -36,8 +37,9 @@ def command(
     plugin: Plugins = None,
 ) -> None:
     """Work out the identities that follow from people's answers."""
-    from trifree.labelling.api import write_results
-    from trifree.labelling.inference import Inference
+    with importing_libraries():
+        from trifree.labelling.api import write_results
+        from trifree.labelling.inference import Inference
 
     inference = Inference(load_to_label(instance), answers, corrections, one_per_camera, error_rate)
     written = write_results(inference, identities, out, dataset, force)

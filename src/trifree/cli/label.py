@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from trifree.cli.labelling_options import Corrections, ErrorRate, OnePerCamera
+from trifree.cli.labelling_options import Corrections, ErrorRate, OnePerCamera, importing_libraries
 from trifree.cli.options import Instance, Plugins
 
 
@@ -27,10 +27,11 @@ def command(
     plugin: Plugins = None,
 ) -> None:
     """Serve a page on which people answer the questions."""
-    from trifree.annotation.fitting import Job
-    from trifree.annotation.server import serve
-    from trifree.console import tell
-    from trifree.labelling.loading import load_unpaired
+    with importing_libraries():
+        from trifree.annotation.fitting import Job
+        from trifree.annotation.server import serve
+        from trifree.console import tell
+        from trifree.labelling.loading import load_unpaired
 
     graph = load_unpaired(instance)
     for note in graph.notes:

@@ -1,5 +1,9 @@
 """The options that `select` and `infer` share."""
 
+import gc
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -22,6 +26,18 @@ ErrorRate = Annotated[
     float | None,
     typer.Option(metavar="SHARE", help="Of wrong answers, such as 0.02 or 0. Default: estimated."),
 ]
+
+
+@contextmanager
+def importing_libraries() -> Iterator[None]:
+    """Import the numerical libraries in this block, so that they waste no time afterwards."""
+    # NumPy and SciPy each bring BLAS threads, and idle ones would spin on the other's cores.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # the least, and read on import
+    from trifree.tables.files import paused_collector
+
+    with paused_collector():
+        yield
+        gc.freeze()  # modules never become garbage
 
 
 def load_to_label(spec: str) -> "Graph":

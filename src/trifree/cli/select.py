@@ -10,6 +10,7 @@ from trifree.cli.labelling_options import (
     Corrections,
     ErrorRate,
     OnePerCamera,
+    importing_libraries,
     load_to_label,
 )
 from trifree.cli.options import Force, Instance, Plugins
@@ -36,8 +37,9 @@ def command(
     plugin: Plugins = None,
 ) -> None:
     """Choose the next pairs for a person to label."""
-    from trifree.labelling.batch import Batch
-    from trifree.labelling.inference import Inference
+    with importing_libraries():
+        from trifree.labelling.batch import Batch
+        from trifree.labelling.inference import Inference
 
     inference = Inference(load_to_label(instance), answers, corrections, one_per_camera, error_rate)
     batch = Batch(inference, budget, audit, recheck)
