@@ -32,15 +32,31 @@ def select(
     split: int = 1,
     force: bool = False,
 ) -> pd.DataFrame:
-    """Up to `budget` pairs to ask about, best first, with an empty `same` column to fill in.
+    """Choose the next pairs for a person to label, given all answers so far.
 
-    `graph` is anything that `load` takes. `answers` and `corrections` are tables, files or folders,
-    or lists of them. `one_per_camera` assumes that no camera has a person twice. At least `audit`
-    of the questions check earlier answers, and with `recheck` all do. `error_rate` is the share of
-    wrong answers, which is estimated by default. `out` names a file for the questions, which
-    `split` deals to so many files, and `force` lets it replace any file that is no input.
+    Args:
+        graph: The persons to label: a `Graph`, or anything that `load` takes.
+        budget: The most questions to ask, as a count or as a share of all pairs such as `"2%"`.
+        answers: Earlier batches with their `same` column, also those that are still blank. Give a
+            DataFrame, a file, a folder of files, or a list of these.
+        one_per_camera: Assume that no camera has the same identity twice.
+        audit: Spend at least this many of the questions on checking earlier answers, if there is
+            so much to check.
+        corrections: Answers that replace all others to their pairs, given as `answers` are.
+        recheck: Spend the whole batch on checking earlier answers.
+        error_rate: The share of wrong answers, from 0 to below 0.5. By default it is estimated.
+            With 0, every answer is believed.
+        out: A CSV, TSV, xlsx or Parquet file to write the questions to.
+        split: Deal the questions to this many files, numbered after the name in `out`.
+        force: Let `out` replace any file that is not an input.
 
-    Raises InputError for bad input, and Contradiction if answers conflict with `error_rate=0`.
+    Returns:
+        A row for each question, the most useful first, with an empty `same` column to fill in.
+
+    Raises:
+        InputError: An argument or a file is bad, or `out` may not be replaced.
+        Contradiction: `error_rate` is 0 and the answers conflict. With `recheck`, the questions
+            are the conflicting pairs instead.
     """
     if out is None and split != 1:
         raise InputError("split deals the questions to files, so it needs out")
@@ -63,10 +79,28 @@ def infer(
     dataset: Destination = None,
     force: bool = False,
 ) -> Inference:
-    """The best identities, as `.identities`, `.labels`, `.overruled`, `.progress` and `.summary`.
+    """Work out the identities that people's answers make likeliest.
 
-    `identities` and `out` name files for the first two, and `dataset` a folder for a training set
-    of all crops. The other parameters and the errors are those of `select`.
+    Args:
+        graph: The persons to label: a `Graph`, or anything that `load` takes.
+        answers: Batches from `select` with their `same` column filled in. Give a DataFrame, a
+            file, a folder of files, or a list of these.
+        one_per_camera: Assume that no camera has the same identity twice.
+        corrections: Answers that replace all others to their pairs, given as `answers` are.
+        error_rate: The share of wrong answers, from 0 to below 0.5. By default it is estimated.
+            With 0, every answer is believed.
+        identities: A file to write each person's cluster to.
+        out: A file to write each answered or inferred label to.
+        dataset: A folder to write a training set of all crops to, in Market-1501's layout.
+        force: Let the outputs replace any file that is not an input.
+
+    Returns:
+        An `Inference`, with the tables `identities`, `labels` and `overruled`, the text `summary`,
+        and the summary's numbers in `progress`.
+
+    Raises:
+        InputError: An argument or a file is bad, or an output may not be replaced.
+        Contradiction: `error_rate` is 0 and the answers conflict.
     """
     inference = Inference(_loaded(graph), answers, corrections, one_per_camera, error_rate)
     write_results(inference, identities, out, dataset, force)

@@ -19,7 +19,13 @@ _SAME_CAMERA = -1
 
 
 class Contradiction(InputError):
-    """The answers cannot all be right. `chain` has the source and row of the fewest that clash."""
+    """The answers cannot all be right, although an error rate of 0 says that they are.
+
+    Args:
+        message: The conflict in words, and how to settle it.
+        chain: The file and row number of each answer in the shortest chain that conflicts. It is
+            kept as the attribute `chain`.
+    """
 
     def __init__(self, message: str, chain: Sequence[tuple[str, int]] = ()) -> None:
         super().__init__(message)

@@ -31,10 +31,17 @@ from trifree.units import counted
 
 
 class Inference:
-    """The answers of some tables, with later corrections, and all that follows from them.
+    """All that follows from people's answers about a graph. `trifree.infer` returns one.
 
-    `error_rate` is the share of wrong answers, or None to estimate it. Raises InputError for a
-    table that cannot be read, or that names a person whom the graph lacks.
+    Args:
+        graph: The persons to label.
+        answers: A DataFrame, a file or a folder of answers, or a list of these.
+        corrections: Answers that replace all others to their pairs, given in the same way.
+        one_per_camera: Assume that no camera has the same identity twice.
+        error_rate: The share of wrong answers, or None to estimate it.
+
+    Raises:
+        InputError: A table cannot be read, or names a person whom the graph lacks.
     """
 
     def __init__(
@@ -66,12 +73,16 @@ class Inference:
 
     @cached_property
     def progress(self) -> Progress:
-        """Where the job stands."""
+        """The numbers of the summary, and whether to stop."""
         return progress(self.model, self.sheets.annotators, self.sheets.in_turn())
 
     @cached_property
     def identities(self) -> pd.DataFrame:
-        """Each person's cluster, numbered from 1. Two clusters may yet turn out to be one."""
+        """Each person's cluster, numbered from 1. Two clusters may yet turn out to be one.
+
+        The columns are `camera`, `person`, `cluster`, `image`, `confidence` and `confirmed`,
+        without any that the graph lacks.
+        """
         graph = self.graph
         table = {
             "camera": graph.camera,
@@ -85,7 +96,10 @@ class Inference:
 
     @cached_property
     def labels(self) -> pd.DataFrame:
-        """Each known label of an edge, and of any other pair that is answered or is a match."""
+        """Each known label of an edge, and of any other pair that is answered or is a match.
+
+        The pair's columns are followed by `same`, and by `source`: `answered` or `inferred`.
+        """
         graph, cluster, answers = self.graph, self.cluster, self.answers
         upheld = answers.decided & ~self._is_overruled
         answered, different = (
@@ -109,7 +123,10 @@ class Inference:
 
     @cached_property
     def overruled(self) -> pd.DataFrame:
-        """The answers that the identities go against, with their files and rows."""
+        """The answers that the identities go against.
+
+        The columns are `file` and `row`, those of the pair, `same` and `annotator`.
+        """
         answers, rows = self.answers, np.flatnonzero(self._is_overruled)
         origins = pd.DataFrame(self.sheets.origins(rows), columns=["file", "row"])
         return origins.join(pair_table(self.graph, answers.pair[rows])).assign(
@@ -118,10 +135,18 @@ class Inference:
         )
 
     def questions(self, count: int, checks: int = 0, waiting: Keys | None = None) -> Questions:
-        """Up to `count` questions, of which at least `checks` test earlier answers, if they can.
+        """Choose the next questions. `trifree.select` gives them as a table.
 
-        `waiting` has further pairs that count as pending. Raises Contradiction as
-        `refuse_conflicts` does.
+        Args:
+            count: The most questions to choose.
+            checks: How many of them at least test earlier answers, if there is so much to test.
+            waiting: The keys of further pairs that count as pending.
+
+        Returns:
+            The keys of the pairs, the most useful first, and which of them are checks.
+
+        Raises:
+            Contradiction: The error rate is 0 and the answers conflict.
         """
         self.refuse_conflicts()
         return next_questions(self.model, count, checks, waiting)
@@ -131,6 +156,12 @@ class Inference:
 
         Those lie between its two clusters. Within a cluster, they are those of the pair's vertex
         that has fewer.
+
+        Args:
+            pairs: The keys of the pairs.
+
+        Returns:
+            The annotators' names, for each pair.
         """
         rows, count = np.flatnonzero(self.answers.decided), self.graph.vertex_count
         a, b = ends(self.answers.pair[rows])
@@ -186,7 +217,11 @@ class Inference:
         return self.summary
 
     def outputs(self, force: bool) -> Outputs:
-        """The rule on overwriting, with this job's files as the inputs."""
+        """The rule on overwriting, with this job's files as the inputs.
+
+        Args:
+            force: Allow replacing any file that is not an input.
+        """
         return Outputs([*self.sheets.files, *input_files(self.graph)], force)
 
     def answered_pairs(self) -> list[int]:

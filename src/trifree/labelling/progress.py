@@ -19,18 +19,34 @@ _LEAST_MISSES = 30
 
 @dataclass(frozen=True)
 class Progress:
-    """Counts, and the model's estimates. A match is a pair of vertices that are one person."""
+    """Where a labelling job stands. A match is a pair of vertices that are one person.
 
-    answers: int  # yes or no
+    Attributes:
+        answers: The number of yes and no answers.
+        pending: The number of pairs that wait for an answer.
+        unsure: The number of pairs that were answered only with `unsure`.
+        people: The number of clusters with two or more vertices.
+        alone: The number of vertices without a match.
+        unconfirmed: The number of joins that rest on a single yes.
+        wrong_matches: The expected share of the matches found that are wrong.
+        missing_matches: The expected share of all matches that are still to find, or None while
+            it is too early to tell.
+        error_rate: The share of wrong answers, as estimated or given.
+        annotators: The error rate of each named annotator.
+        stop: Whether further questions would change little.
+        advice: Whether to stop or go on, as a sentence.
+    """
+
+    answers: int
     pending: int
     unsure: int
-    people: int  # clusters of two or more
+    people: int
     alone: int
-    unconfirmed: int  # joins that rest on a single yes
-    wrong_matches: float  # the expected share of those found
-    missing_matches: float | None  # the share of all that is still to find; None if it cannot tell
+    unconfirmed: int
+    wrong_matches: float
+    missing_matches: float | None
     error_rate: float
-    annotators: dict[str, float]  # each named one's error rate
+    annotators: dict[str, float]
     stop: bool
     advice: str
 
