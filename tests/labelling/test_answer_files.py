@@ -261,3 +261,22 @@ def test_identities_are_not_replaced_by_those_of_fewer_answers(tmp_path, sheet):
     with pytest.raises(trifree.InputError, match="would be lost"):
         trifree.infer(network(), tmp_path / "empty", identities=people)
     assert pd.read_csv(people)["cluster"].nunique() == 11
+
+
+def test_the_labels_that_infer_wrote_are_not_taken_for_answers(tmp_path):
+    questions = trifree.select("ward:persons=20", 30)
+    answers = questions.assign(same=questions.person_a == questions.person_b, source="my notes")
+    trifree.infer("ward:persons=20", answers, out=tmp_path / "labels.csv")
+    with pytest.raises(trifree.InputError, match=r"labels\.csv holds labels that infer wrote"):
+        trifree.infer("ward:persons=20", tmp_path)
+
+
+def test_a_backup_does_not_confirm_its_original(tmp_path):
+    questions = trifree.select("ward:persons=20", 30)
+    answers = questions.assign(same=questions.person_a == questions.person_b)
+    answers.to_csv(tmp_path / "1.csv", index=False)
+    answers.to_csv(tmp_path / "backup.csv", index=False)
+    with pytest.raises(trifree.InputError, match=r"backup\.csv has the very same answers as"):
+        trifree.infer("ward:persons=20", tmp_path)
+    answers.assign(annotator="second").to_csv(tmp_path / "backup.csv", index=False)
+    assert trifree.infer("ward:persons=20", tmp_path).progress.answers == 60

@@ -45,7 +45,7 @@ class VertexFinder:
     @property
     def layout(self) -> Layout:
         optional = [self._score, "image_a", "image_b", "annotator", "time", "correction"]
-        return Layout([*self._ends[0], *self._ends[1], "same"], optional)
+        return Layout([*self._ends[0], *self._ends[1], "same"], [*optional, "source"])
 
     def pairs(self, table: Table) -> Keys:
         a, b = map(partial(self._vertices, table), self._ends, ("image_a", "image_b"))

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from trifree.errors import InputError
 from trifree.graph import Graph
 from trifree.labelling.answers import NO, PENDING, UNSURE, VOID, YES, Answers
 from trifree.labelling.names import VertexFinder
@@ -31,6 +32,7 @@ _NO_ROWS: dict[str, NDArray[Any]] = {
     "annotator": np.empty(0, str),
     "is_correction": np.empty(0, bool),
 }
+_LEAST_COPY = 20  # answers; a shorter batch of checks may well come twice
 _IN_FOLDERS = (
     ".csv",
     ".tsv",
@@ -61,14 +63,18 @@ class Sheets:
         self.files = _paths(sources)
         self.latest: tuple[str, float] | None = None
         self._sources, tables = [], [_NO_ROWS]
+        originals: dict[bytes, str] = {}
         for number, source in enumerate(sources):
             table = read_table(source, names.layout)
+            _refuse_labels(table)
             if isinstance(source, pd.DataFrame) and len(sources) > 1:
                 table.source = f"table {number + 1}"
             rows = _rows(table, names, is_correction=number >= len(batches))
             said = rows["reply"][(rows["reply"] <= YES) & ~rows["is_correction"]]
             if len(said):
                 self.latest = table.source, float(said.mean())
+            if len(said) >= _LEAST_COPY and not isinstance(source, pd.DataFrame):
+                _refuse_copy(table.source, rows, originals)
             self._sources.append(table.source)
             tables.append(rows | {"table": np.full(len(table), number)})
         self._rows = rows = {name: np.concatenate([t[name] for t in tables]) for name in _NO_ROWS}
@@ -111,6 +117,25 @@ def _rows(table: Table, names: VertexFinder, is_correction: bool) -> dict[str, N
         "is_correction": np.full(len(table), is_correction) | marked,
         "row": table.rows,
     }
+
+
+def _refuse_labels(table: Table) -> None:
+    """What `infer` concluded would come back as if people had confirmed it."""
+    if "source" in table and {*table.coded("source")[1]} & {"answered", "inferred"}:
+        raise InputError(
+            f"{table.source} holds labels that infer wrote, not answers; leave it out, or "
+            "delete its column source to count every row as an answer"
+        )
+
+
+def _refuse_copy(source: str, rows: dict[str, NDArray[Any]], originals: dict[bytes, str]) -> None:
+    """A backup would confirm every answer. Where rows have times, copies count once anyway."""
+    content = b"".join(rows[name].tobytes() for name in ("pair", "reply", "annotator"))
+    if not rows["time"].any() and originals.setdefault(content, source) != source:
+        raise InputError(
+            f"{source} has the very same answers as {originals[content]}; leave out a backup, or "
+            "name who answered each in a column annotator"
+        )
 
 
 def _times(table: Table) -> NDArray[np.int64]:
