@@ -8,7 +8,7 @@ from trifree.report.document.markdown import markdown_page
 from trifree.report.frame import results_frame
 from trifree.report.part import split_into_parts
 from trifree.report.ranking import rankings
-from trifree.report.selection import Choice, Selection
+from trifree.report.selection import Selection
 from trifree.report.write import comparison_report
 from trifree.results.gaps import relative_gap
 from trifree.results.record import Record
@@ -55,7 +55,7 @@ def heuristic(solver, objective, **fields):
 
 
 def parts_of(records, **choice):
-    return split_into_parts(Selection(results_frame(records), Choice(**choice)))
+    return split_into_parts(Selection(results_frame(records), **choice))
 
 
 def ranked(records, **choice):
@@ -68,7 +68,7 @@ class Printed:
     """A report's README as `text`, with its first section as `answer`, and its tables' frames."""
 
     def __init__(self, records, **choice):
-        document = comparison_report(results_frame(records), Choice(**choice))
+        document = comparison_report(Selection(results_frame(records), **choice))
         self.text = markdown_page(document).replace("\\", "")
         self.answer = self.text.split("\n## ")[1]
         blocks = [block for block, _ in flatten(document.blocks) if isinstance(block, ReportTable)]

@@ -1,9 +1,11 @@
 """What the report says in words and tables."""
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
 from tests.report.records import Printed, heuristic, ranked, record
+from trifree.report.figures import convergence_chart, ratio_chart
 from trifree.report.sections.effects import option_pairs
 
 
@@ -72,7 +74,6 @@ def test_real_and_generated_instances_are_shown_apart():
     assert report.tables["answer"].loc[
         0, ["Real: Time", "Generated: Time"]
     ].tolist() == pytest.approx([1, 2])
-    assert report.tables["ranking-exact-generated"].Solver[0] == "CBC, branch-and-cut"
 
 
 def test_our_speed_is_held_against_the_fastest_rival_without_its_model_building():
@@ -100,7 +101,10 @@ def test_the_methods_a_sweep_and_a_baseline_have_speed_ups_and_tallies():
     report = Printed(timed(times), baseline=lazy)
     assert "violated ones, and is 4.0 times as fast (4.0 to 4.0) with HiGHS" in report.answer
     tally = ["Time: Wins", "Time: Ties", "Time: Losses"]
-    assert report.tables["options"].loc[0, ["Against", *tally]].tolist() == ["default x", 2, 4, 2]
+    assert report.tables["options"][["Against", *tally]].to_numpy().tolist() == [
+        ["branch-and-cut", 8, 0, 0],
+        ["default x", 2, 4, 2],
+    ]
     assert report.tables["baseline"].loc[1, ["Time: Speed-up", *tally]].tolist() == pytest.approx(
         [0.25, 0, 0, 8]
     )
@@ -123,7 +127,7 @@ def test_the_table_of_cases_has_times_or_gaps_with_the_best_in_bold():
 
 
 def test_roots_seeds_and_threads_appear_only_when_the_results_have_them():
-    optional = {"search", "seeds", "threads", "options", "methods", "baseline"}
+    optional = {"search", "seeds", "threads", "options", "baseline"}
     assert not optional & set(Printed([record()]).tables)
     roots = [
         record(
@@ -165,6 +169,22 @@ def test_only_a_better_solution_shows_a_broken_guarantee():
     assert row.tolist() == [0.32, "at least", 0]
     assert "broke" not in Printed([replace(poor, status="time_limit"), record()]).answer
     assert "h broke its guarantee of 0.5" in Printed([poor, record()]).answer
+
+
+def test_a_line_of_ratios_starts_to_rise_at_the_worst_however_many_runs_there_are():
+    values = [20.0, *np.linspace(60, 100, 199).tolist()]
+    runs = [heuristic("h", x, instance=f"g{x}", bound=100.0, guarantee=0.1) for x in values]
+    (panel,) = ratio_chart(ranked(runs), "ratios")[0].panels
+    (line,) = panel.lines
+    assert [*line.x[:2], *line.y[:2], line.y[-1]] == pytest.approx([0, 0.2, 0, 0.5, 100])
+    assert panel.guides == [("x", 0.1, "1/10")]
+
+
+def test_every_case_weighs_the_same_in_the_mean_over_time():
+    runs = [heuristic("h", 50.0, instance="x", seed=seed) for seed in range(3)]
+    runs += [heuristic("h", 100.0, instance="y"), record(instance="x"), record(instance="y")]
+    incumbents = convergence_chart(ranked(runs))[0].panels[0].lines
+    assert {line.name: list(line.y)[-1] for line in incumbents} == {"a": 0, "h": 25}
 
 
 def test_the_line_comes_from_the_guarantees():

@@ -10,6 +10,7 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="chromium is not installed")
 HIGHS, CBC = "HiGHS, cutting-plane", "CBC, branch-and-cut"
 RANKING, PROGRESS = "#ranking-exact-1", "#convergence-1"
+CASE = "dialog [id^=case-runs]"
 WIDE = "shared=2"  # without the solver that ran a single case
 
 
@@ -68,21 +69,21 @@ def test_the_rankings_and_figures_follow_the_filters_which_the_address_holds(pag
     choose(page, HIGHS, CBC)
     assert set(column(page, RANKING, "Solver")) == set(lines(page, PROGRESS)) == {HIGHS, CBC}
     assert set(page.locator("#times-1 th").all_text_contents()) == {"Case", HIGHS, CBC}
-    everywhere = column(page, RANKING, "Time (s)")
+    everywhere = column(page, RANKING, "Mean")
 
     page.get_by_label("Instances", exact=True).select_option("real")
-    real = column(page, RANKING, "Time (s)")
+    real = column(page, RANKING, "Mean")
     assert real != everywhere
     assert [case[:4] for case in column(page, "#times-1", "Case")] == ["ward"] * 3
     page.reload()
-    assert column(page, RANKING, "Time (s)") == real
+    assert column(page, RANKING, "Mean") == real
 
     page.get_by_label("Instances", exact=True).select_option("family-sparse")
     assert "on 3 cases" in page.locator(f"{RANKING} figcaption").text_content()
-    assert column(page, RANKING, "Time (s)") not in (real, everywhere)
+    assert column(page, RANKING, "Mean") not in (real, everywhere)
     page.go_back()
     page.go_back()
-    assert column(page, RANKING, "Time (s)") == everywhere
+    assert column(page, RANKING, "Mean") == everywhere
     assert page.get_by_label("Instances", exact=True).input_value() == "all"
 
 
@@ -113,14 +114,15 @@ def test_pointing_at_a_line_names_it_and_more_lines_are_a_click_away(page):
 def test_a_click_on_a_case_shows_every_solver_on_it(page):
     page.get_by_text("Runs that did not finish, and why").click()
     page.locator("#failures-1 tr", has_text="late").get_by_role("link").click()
-    solvers = column(page, "dialog", "Solver")
+    solvers = column(page, CASE, "Solver")
     assert len(set(solvers)) == 13
     row = solvers.index("late")
-    assert [column(page, "dialog", title)[row] for title in ("Status", "Reason")] == [
+    assert [column(page, CASE, title)[row] for title in ("Status", "Reason")] == [
         "error",
         "it broke",
     ]
-    assert {"proved optimal", "solution, no proof"} <= set(column(page, "dialog", "Status"))
+    assert {"proved optimal", "solution, no proof"} <= set(column(page, CASE, "Status"))
+    assert column(page, "#case-cases-1", "Optimum") == ["proven"]
     assert page.locator("dialog .panel-title").all_text_contents() == ["Incumbent", "Bound"]
     assert 0 < len(lines(page, "dialog")) <= 8
 
@@ -176,7 +178,7 @@ def test_figures_are_legible_described_and_follow_dark_mode(page):
     assert overlaps == []
     assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
     alts = page.locator("[role=img]").evaluate_all("all => all.map(one => one.ariaLabel)")
-    assert len(alts) == 7
+    assert len(alts) == 5
     assert all(len(alt.split()) > 5 for alt in alts)
     background = "getComputedStyle(document.body).backgroundColor"
     page.emulate_media(color_scheme="dark")
@@ -193,5 +195,5 @@ def test_names_stay_text(page):
     choose(page, *AWKWARD)
     assert set(column(page, "#ranking-heuristics-2", "Solver")) == set(AWKWARD)
     page.locator("#gaps-2 tbody").get_by_role("link").click()
-    assert set(AWKWARD) <= set(column(page, "dialog", "Reason"))
+    assert set(AWKWARD) <= set(column(page, CASE, "Reason"))
     assert page.locator("script").count() == 2

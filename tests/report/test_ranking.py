@@ -25,9 +25,10 @@ def test_a_refuted_bound_is_flagged_and_wins_nothing():
     records = record("liar", objective=80.0, seconds=0.1), record("honest", bound=110.0)
     report = Printed(records)
     assert report.tables["cases"]["Best bound"].item() == 110
-    table = report.tables["ranking-exact"].merge(report.tables["ranking-details"])
-    table = table[["Solver", "Solved", "Failed", "No solution"]]
-    assert table.to_numpy().tolist() == [["honest", 0, 0, 0], ["liar", 0, 1, 1]]
+    table = report.tables["ranking-exact"][["Solver", "Solved", "No solution"]]
+    assert table.to_numpy().tolist() == [["honest", 0, 0], ["liar", 0, 1]]
+    failures = report.tables["failures"].set_index("Solver")
+    assert failures.loc["liar", ["Status", "Runs"]].tolist() == ["false claim", 1]
     assert "liar gave a false bound" in report.answer
 
 
@@ -41,7 +42,7 @@ def test_a_quick_failure_is_counted_apart_and_never_pays(ending, exact):
     assert ranking.means["time"]["a"] == pytest.approx(math.sqrt(1.01 * 10.01) - 0.01)
     assert ranking.means["scored_gap"] == {"a": 0, "b": 0.45}
     assert ranking.count("no_solution", "a") == 1
-    assert ranking.means["primal"]["a"] == pytest.approx((1 + LIMIT) / 2)
+    assert ranking.means["primal_integral"]["a"] == pytest.approx((1 + LIMIT) / 2)
 
 
 def test_a_case_that_a_solver_cannot_take_is_not_its_failure():
@@ -56,7 +57,7 @@ def test_a_proof_that_there_is_no_optimum_is_a_result(status):
     ranking = ranked([replace(proof, solver="b", label="b", status="time_limit"), proof])
     assert ranking.solvers == ["a", "b"]
     assert [
-        ranking.means[key]["a"] for key in ("solved", "no_solution", "time", "primal")
+        ranking.means[key]["a"] for key in ("solved", "no_solution", "time", "primal_integral")
     ] == pytest.approx([1, 0, 1, 1])
 
 
@@ -66,9 +67,7 @@ def test_solvers_that_only_prove_bounds_are_ranked_by_them():
     ]
     table = Printed([*bounds, heuristic("h", 100.0)]).tables["ranking-bounds"]
     assert table.Solver.tolist() == ["b", "a"]
-    assert table[["Bound gap (%)", "Time (s)", "Failed"]].iloc[1].tolist() == pytest.approx(
-        [20, 1, 0]
-    )
+    assert table[["Bound gap (%)", "Time (s): Mean"]].iloc[1].tolist() == pytest.approx([20, 1])
 
 
 def test_equal_solvers_share_a_place():
@@ -84,10 +83,9 @@ def test_integrals_and_gaps_over_time_follow_the_trace_in_either_sense():
     down = [(1.0, None, None), (2.0, 200.0, 50.0), (4.0, 100.0, 80.0), (5.0, 100.0, 100.0)]
     for sense, trace, first in (("maximize", up, 0.5), ("minimize", down, 1)):
         ranking = ranked([record(trace=trace, seconds=5.0, sense=sense)])
-        assert ranking.means["primal"]["a"] == pytest.approx(2 + 2 * 0.5)
-        assert ranking.means["primal_dual"]["a"] == pytest.approx(2 + 2 * 0.75 + 0.2)
+        assert ranking.means["primal_integral"]["a"] == pytest.approx(2 + 2 * 0.5)
         bounds = gaps_at(ranking.part.points, "dual", np.array([0.5, 1, 4.5, 9]))
-        assert bounds[0] == pytest.approx([1, first, 0.2, 0])
+        assert bounds.loc[0].tolist() == pytest.approx([1, first, 0.2, 0])
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,11 @@ import math
 
 import numpy as np
 import pytest
+from scipy.stats import wilcoxon
 
 from trifree.report import statistics
-from trifree.report.differences import gap_savings, speed_ups, verdicts
-from trifree.report.statistics import mean_time, shifted_logs
+from trifree.report.differences import gap_saving, speed_up, verdicts
+from trifree.report.statistics import interval, mean_time, resampled, shifted_logs
 
 
 def test_shifted_geometric_mean_of_a_worked_example():
@@ -13,10 +14,10 @@ def test_shifted_geometric_mean_of_a_worked_example():
 
 
 def test_the_interval_of_a_mean_is_about_two_standard_errors():
-    values = np.random.default_rng(1).normal(size=(1, 400))
+    values = np.random.default_rng(1).normal(size=400)
     expected = values.mean() + np.array([-1.96, 1.96]) * values.std() / 20
-    assert statistics.interval(np.mean, values).ravel() == pytest.approx(expected, abs=0.01)
-    assert np.isnan(statistics.interval(np.mean, values[:, :1])).all()
+    assert interval(resampled(values)) == pytest.approx(expected, abs=0.01)
+    assert np.isnan(interval(resampled(values[:1]))).all()
 
 
 def test_a_clean_sweep_has_the_exact_p_value_whatever_its_ties_and_zeros():
@@ -24,9 +25,19 @@ def test_a_clean_sweep_has_the_exact_p_value_whatever_its_ties_and_zeros():
     assert statistics.signed_rank_p(np.zeros(3)) == 1
 
 
+@pytest.mark.parametrize("cases", [1, 7, 50, 70, 400])
+def test_the_signed_rank_test_agrees_with_scipy(cases):
+    differences = np.random.default_rng(cases).normal(0.2, size=cases)
+    if cases > 50:
+        differences = differences.round(1)  # with ties and zeros
+    method = "exact" if np.count_nonzero(differences) <= 50 else "approx"
+    expected = wilcoxon(differences, method=method).pvalue
+    assert statistics.signed_rank_p(differences) == pytest.approx(expected)
+
+
 def test_a_speed_up_is_paired_by_case():
-    times = np.geomspace(10, 1e4, 12)[None]
-    (speed,) = speed_ups(shifted_logs(times), shifted_logs(2 * times))
+    times = np.geomspace(10, 1e4, 12)
+    speed = speed_up(shifted_logs(times), shifted_logs(2 * times))
     assert speed[:3] == pytest.approx((2, 2, 2), rel=1e-3)
     assert speed.tally == (12, 0, 0)
 
@@ -42,11 +53,11 @@ def test_a_speed_up_is_paired_by_case():
 )
 def test_verdicts(factors, expected):
     logs = shifted_logs([np.ones(len(factors)), factors])
-    assert verdicts(speed_ups(logs[:1], logs[1:])) == [expected]
+    assert verdicts([speed_up(*logs)]) == [expected]
 
 
 def test_gaps_are_compared_where_both_have_a_solution():
-    (saving,) = gap_savings(np.array([[0.1, np.nan, 0.2]]), np.array([[0.3, 0.9, 0.20001]]), 1e-4)
+    saving = gap_saving(np.array([0.1, np.nan, 0.2]), np.array([0.3, 0.9, 0.20001]), 1e-4)
     assert (saving.size, saving.tally) == (pytest.approx(0.1, abs=1e-4), (1, 1, 0))
 
 

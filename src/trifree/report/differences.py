@@ -6,14 +6,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from trifree.arrays import Floats
-from trifree.report.statistics import (
-    SIGNIFICANCE,
-    holm,
-    interval,
-    known_mean,
-    mean_time,
-    signed_rank_p,
-)
+from trifree.report import statistics
+from trifree.report.statistics import interval, mean_time, resampled
 
 TIME_TIE = 1.1  # times within this factor are equal
 Verdict = Literal["clear", "tie", "not settled"]
@@ -39,37 +33,27 @@ class Difference(NamedTuple):
         return wins, len(self.leads) - wins - losses, losses
 
 
-def speed_ups(log_times: Floats, rivals: Floats) -> list[Difference]:
-    """Return for each row how many times as fast it is as that row of `rivals`.
-
-    Both hold `shifted_logs`, with a column for each case.
-    """
-
-    def factor(ours: Floats, theirs: Floats, axis: int = -1) -> Floats:
-        return mean_time(theirs, axis) / mean_time(ours, axis)
-
-    leads = np.log(factor(log_times[..., None], rivals[..., None]))
+def speed_up(ours: Floats, theirs: Floats) -> Difference:
+    """Return how many times as fast a solver is as its rival, from each case's `shifted_logs`."""
+    leads = np.log(mean_time(theirs[:, None]) / mean_time(ours[:, None]))
     leads[np.abs(leads) <= np.log(TIME_TIE)] = 0
-    rows = zip(factor(log_times, rivals), *interval(factor, log_times, rivals), leads, strict=True)
-    return [Difference._make((*row, (1 / TIME_TIE, TIME_TIE))) for row in rows]
+    low, high = interval(mean_time(resampled(theirs)) / mean_time(resampled(ours)))
+    size = float(mean_time(theirs) / mean_time(ours))
+    return Difference(size, low, high, leads, (1 / TIME_TIE, TIME_TIE))
 
 
-def gap_savings(gaps: Floats, rivals: Floats, tolerance: float) -> list[Difference]:
-    """Return for each row how far its mean gap is below the rival's, where both have a solution."""
-    savings = rivals - gaps
-    known = ~np.isnan(savings)
-    ends = np.empty((2, len(savings)))
-    for cases in {row.tobytes(): row for row in known}.values():
-        rows = (known == cases).all(axis=1)
-        ends[:, rows] = interval(np.mean, savings[np.ix_(rows, cases)])
-    leads = [row[~np.isnan(row)] for row in np.where(np.abs(savings) <= tolerance, 0, savings)]
-    found = zip(known_mean(savings), *ends, leads, strict=True)
-    return [Difference._make((*row, (-tolerance, tolerance))) for row in found]
+def gap_saving(ours: Floats, theirs: Floats, tolerance: float) -> Difference:
+    """Return how far a solver's mean gap is below its rival's, where both have a solution."""
+    savings = theirs - ours
+    leads = np.where(np.abs(savings) <= tolerance, 0, savings)[~np.isnan(savings)]
+    low, high = interval(resampled(savings))
+    size = float(statistics.known_mean(savings))
+    return Difference(size, low, high, leads, (-tolerance, tolerance))
 
 
 def verdicts(differences: Sequence[Difference]) -> list[Verdict]:
     """Judge the differences that make up one finding, with Holm's correction for their number."""
-    adjusted = holm([signed_rank_p(each.leads) for each in differences])
+    adjusted = statistics.holm([statistics.signed_rank_p(each.leads) for each in differences])
     return list(map(_verdict, differences, adjusted))
 
 
@@ -78,4 +62,4 @@ def _verdict(difference: Difference, p: float) -> Verdict:
     if not leads.any() or (least <= low and high <= most):
         return "tie"
     none = 1 if least > 0 else 0
-    return "clear" if p < SIGNIFICANCE and not low <= none <= high else "not settled"
+    return "clear" if p < statistics.SIGNIFICANCE and not low <= none <= high else "not settled"

@@ -18,8 +18,8 @@ MANIFEST = ".trifree-report.json"
 PAGE, README = "index.html", "README.md"
 # How the names of the comparison report's tables and figures begin.
 COMPARISON_NAMES = (
-    *("answer", "ranking", "time-and-gap", "performance-profile", "baseline", "methods", "options"),
-    *("search", "seeds", "approximation", "convergence", "scaling", "threads", "times", "gaps"),
+    *("answer", "ranking", "performance-profile", "baseline", "options"),
+    *("search", "seeds", "approximation", "convergence", "threads", "times", "gaps"),
     *("cases", "failures", "runs", "setup"),
 )
 _SUFFIXES = {"figures": (".svg", ".pdf"), "tables": (".csv", ".tex")}

@@ -30,7 +30,7 @@ def read_results(folder: Path | str) -> pd.DataFrame:
     """Read a results folder as a table with a row per run.
 
     Args:
-        folder: What `trifree run` wrote, or its `results.jsonl`.
+        folder: A folder that `trifree run` wrote, or the `results.jsonl` in it.
 
     Returns:
         Each run's record, its noted figures, the options in its specs, and its gap and ratio

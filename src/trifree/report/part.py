@@ -1,11 +1,8 @@
 """The runs on one problem under the same conditions, scored so that no failure pays."""
 
-from functools import cached_property
-
 import numpy as np
 import pandas as pd
 
-from trifree.arrays import Floats
 from trifree.plugins.discovery import plugins
 from trifree.problems.catalogue import description
 from trifree.report.conditions import conditions, merge_memory_limits
@@ -14,17 +11,14 @@ from trifree.report.frame import FAULTS, gaps, guaranteed_shares, signs
 from trifree.report.selection import Selection
 from trifree.report.solvers import styles
 from trifree.report.statistics import INSTANT, gap_integrals, shifted_logs
-from trifree.report.traces import gaps_at, trace_points
+from trifree.report.traces import trace_points
 
 PROOFS = ("optimal", "infeasible", "unbounded")
-_NOTED = ("root_bound", "nodes", "rounds", "rows", "full_rows")
-_MOMENTS = 60  # at which the gaps over time are drawn
-_SCORES = {
-    **dict.fromkeys(("solved", "no_solution", "log_time", "finished", "beyond_cap"), "mean"),
-    **dict.fromkeys(("scored_gap", "proven_gap", "bound_gap", "primal", "primal_dual"), "mean"),
-    "failed": "sum",
-    "peak_memory": "max",
-}
+_NOTED = ("root_bound", "nodes", "rounds")
+SCORES = [
+    *("solved", "no_solution", "log_time", "primal_integral"),
+    *("scored_gap", "proven_gap", "bound_gap", "beyond_cap"),
+]
 
 
 class Part:
@@ -61,12 +55,14 @@ class Part:
         # A solver that cannot take a case has not failed on it, and is not ranked there.
         self.tried = self.runs[self.runs.outcome != "unsupported"]
         cells = self.tried.groupby(["row", "column"])
-        table = cells.agg(_SCORES).assign(runs=cells.size())
+        table = cells[SCORES].mean().assign(runs=cells.size())
         self.scores = {}
         for name, values in table.items():
             self.scores[name] = np.full((len(self.solvers), len(self.cases)), np.nan)
             self.scores[name][tuple(map(table.index.get_level_values, (0, 1)))] = values
         self.ran = self.scores["runs"] > 0
+        promised = self.runs.guarantee[self.runs.guarantee > 0]
+        self.guarantee = promised.min() if len(promised) else None  # the weakest of any solver
 
     def rows(self, solvers: list[str]) -> list[int]:
         """Return the rows of these solvers in `scores`."""
@@ -75,15 +71,13 @@ class Part:
 
     def _score_runs(self) -> None:
         runs, points, direction = self.runs, self.points, signs(self.runs)
-        runs["row"], runs["column"] = (
-            self.rows(list(runs.name)),
-            self.cases.index.get_indexer(runs.case),
-        )
+        runs["row"] = self.rows(list(runs.name))
+        runs["column"] = self.cases.index.get_indexer(runs.case)
+        runs["source"] = runs.case.map(self.cases.source)
         is_exact = runs.name.map({name: one.kind == "exact" for name, one in self.solvers.items()})
         sound = ~runs.outcome.isin(FAULTS)
         runs["solved"] = runs.outcome.isin(PROOFS)
         runs["finished"] = runs.solved | runs.outcome.isin(("feasible", "bound_only")) & ~is_exact
-        runs["failed"] = ~sound | runs.outcome.isin(("memory_limit", "too_large"))
         runs["time"] = runs.seconds.clip(INSTANT, self.horizon).where(runs.finished, self.horizon)
         runs["guarantee"] = guaranteed_shares(runs)
         runs["log_time"] = shifted_logs(runs.time)
@@ -95,32 +89,11 @@ class Part:
         runs["beyond_cap"] = (-direction * runs.objective).where(runs.scored_gap >= 1, 0)
         bound_gap = pd.Series(gaps(runs, runs.best_objective, runs.bound.where(sound)))
         runs["bound_gap"] = bound_gap.clip(0, 1).fillna(1).where(runs.best_objective.notna())
-        for gap in ("primal", "primal_dual"):
-            runs[gap] = gap_integrals(
-                points.run, points.seconds, points[gap].fillna(1), self.horizon
-            )
+        primal = points.primal.fillna(1)
+        runs["primal_integral"] = gap_integrals(points.run, points.seconds, primal, self.horizon)
         noted = pd.DataFrame(runs.figures.tolist(), columns=_NOTED)
         runs[list(_NOTED)] = noted.apply(pd.to_numeric, errors="coerce").astype(float)
         runs["root_gap"] = gaps(runs, runs.best_objective, runs.root_bound.where(sound)).clip(0, 1)
-
-    @cached_property
-    def moments(self) -> Floats:
-        """Times from before the first result up to the limit, evenly spaced on a log scale."""
-        first = self.points.seconds[self.points.primal.notna()].min()
-        start = max(first, INSTANT) if first < self.horizon else self.horizon
-        return np.geomspace(start / 2, self.horizon, _MOMENTS)
-
-    @cached_property
-    def progress(self) -> dict[str, Floats]:
-        """The "primal" and "dual" gaps, by solver, case and moment."""
-        found, tried = {}, self.tried
-        cells = tried.row.to_numpy(), tried.column.to_numpy()
-        weights = 1 / self.scores["runs"][cells]
-        for gap in ("primal", "dual"):
-            found[gap] = np.zeros((*self.ran.shape, _MOMENTS))
-            by_run = gaps_at(self.points, gap, self.moments)[tried.index]
-            np.add.at(found[gap], cells, weights[:, None] * by_run)
-        return found
 
 
 def split_into_parts(selection: Selection) -> list[Part]:

@@ -1,7 +1,6 @@
 """Solvers in order, on the cases that all of them ran."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import combinations
 
@@ -9,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from trifree.arrays import Edges, Floats
-from trifree.report.part import Part
+from trifree.report.differences import Difference, gap_saving, speed_up
+from trifree.report.part import SCORES, Part
 from trifree.report.solvers import Kind
 from trifree.report.statistics import known_mean, mean_time
 
@@ -21,10 +21,6 @@ _ORDER = {
     "heuristic": ("no_solution", "scored_gap", "beyond_cap", "time"),
     "bound": ("bound_gap", "time"),
 }
-_MEANS = (
-    *("solved", "no_solution", "beyond_cap"),
-    *("scored_gap", "proven_gap", "bound_gap", "primal", "primal_dual"),
-)
 
 
 class Ranking:
@@ -37,7 +33,7 @@ class Ranking:
 
     def __init__(self, part: Part, solvers: list[str], cases: Edges) -> None:
         self.part, self.cases = part, cases
-        means = {name: known_mean(self.scores(name, solvers)) for name in _MEANS}
+        means = {name: known_mean(self.scores(name, solvers)) for name in SCORES}
         means["unsolved"] = 1 - means["solved"]
         means["time"] = mean_time(self.scores("log_time", solvers))
         self.means = {key: dict(zip(solvers, x.tolist(), strict=True)) for key, x in means.items()}
@@ -61,9 +57,18 @@ class Ranking:
         runs = self.scores("runs", [solver])
         return round((runs if name == "runs" else runs * self.scores(name, [solver])).sum())
 
+    def speed_up(self, solver: str, rival: str) -> Difference:
+        """Return how many times as fast the solver is as its rival."""
+        return speed_up(*self.scores("log_time", [solver, rival]))
+
+    def gap_saving(self, solver: str, rival: str) -> Difference:
+        """Return how far the solver's mean gap is below its rival's."""
+        ours, theirs = self.scores("scored_gap", [solver, rival])
+        return gap_saving(ours, theirs, self.part.tolerance)
+
     def ranked(self, *kinds: Kind) -> list[str]:
-        """Return the solvers of these kinds, the best first."""
-        return [name for name in self.solvers if self.part.solvers[name].kind in kinds]
+        """Return the solvers of these kinds, or else all of them, the best first."""
+        return [name for name in self.solvers if self.part.solvers[name].kind in (kinds or _ORDER)]
 
     def by_time(self) -> list[str]:
         """Return the exact solvers, the fastest first."""
@@ -81,31 +86,24 @@ class Ranking:
         if self.part.selection.in_given_order:
             return ranked
         solvers = [self.part.solvers[name] for name in ranked]
-        of_method = _earlier((solver.plugin, solver.method) for solver in solvers)
-        of_plugin = _earlier(solver.plugin for solver in solvers)
-        turns = sorted(zip(of_method, of_plugin, range(len(ranked)), strict=True))
-        return [ranked[number] for *_, number in turns[:MOST_LINES]]
+        plugins, methods = [s.plugin for s in solvers], [(s.plugin, s.method) for s in solvers]
+        turns = {
+            name: (methods[:at].count(methods[at]), plugins[:at].count(plugins[at]))
+            for at, name in enumerate(ranked)
+        }
+        return sorted(ranked, key=turns.__getitem__)[:MOST_LINES]
 
-    def narrowed(self, source: str) -> "Ranking | None":
-        """Return the ranking on the "real" or the "generated" cases alone, if there are any."""
-        cases = self.cases[self.part.cases.source.to_numpy()[self.cases] == source]
-        return Ranking(self.part, self.solvers, cases) if len(cases) else None
+    def by_source(self) -> dict[str, "Ranking"]:
+        """Return the rankings on the "real" and the "generated" cases alone, if there are any."""
+        sources = self.part.cases.source.to_numpy()[self.cases]
+        cases = {source: self.cases[sources == source] for source in ("real", "generated")}
+        return {s: Ranking(self.part, self.solvers, own) for s, own in cases.items() if len(own)}
 
     @cached_property
     def runs(self) -> pd.DataFrame:
         """The runs that are ranked here."""
         tried = self.part.tried
         return tried[tried.column.isin(self.cases) & tried.row.isin(self.part.rows(self.solvers))]
-
-
-def _earlier(keys: Iterable[Hashable]) -> list[int]:
-    """For each key, how often it came before."""
-    seen: Counter[Hashable] = Counter()
-    counts = []
-    for key in keys:
-        counts.append(seen[key])
-        seen[key] += 1
-    return counts
 
 
 def rankings(

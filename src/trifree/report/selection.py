@@ -1,7 +1,6 @@
 """The runs and solvers that a report is asked to show."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
 import pandas as pd
@@ -12,38 +11,35 @@ from trifree.report.solvers import NamedSeries, describe
 from trifree.specs import Spec
 
 
-@dataclass(frozen=True)
-class Choice:
-    """The options of `write_report` that shape a report."""
-
-    solvers: Sequence[str] = ()
-    instances: Sequence[str] = ()
-    groups: Sequence[str] = ()
-    rename: Mapping[str, str] = field(default_factory=dict)
-    baseline: str | None = None
-    all_versions: bool = False
-
-
 class Selection:
     """The chosen `runs`, with each one's solver in the column `name`, and those `solvers`.
 
-    Raises InputError if the choice names something that the runs lack.
+    The options are those of `write_report`. Raises InputError if one names what the runs lack.
     """
 
-    def __init__(self, runs: pd.DataFrame, choice: Choice) -> None:
+    def __init__(
+        self,
+        runs: pd.DataFrame,
+        solvers: Sequence[str] = (),
+        instances: Sequence[str] = (),
+        groups: Sequence[str] = (),
+        rename: Mapping[str, str] | None = None,
+        baseline: str | None = None,
+        all_versions: bool = False,
+    ) -> None:
         self._known = describe(runs)
         self._renamed: dict[str, str] = {}
-        self._renamed = {self._one(old, "--rename"): new for old, new in choice.rename.items()}
-        wanted = [series for name in choice.solvers for series in self._matches(name, "--solver")]
-        if choice.all_versions:
+        self._renamed = {self._one(old, "--rename"): new for old, new in (rename or {}).items()}
+        wanted = [series for name in solvers for series in self._matches(name, "--solver")]
+        if all_versions:
             specs = [_spec(self._known[series]) for series in wanted]
             wanted = [s for spec in specs for s, one in self._known.items() if _spec(one) == spec]
-        if not choice.solvers:
-            wanted = [s for s, one in self._known.items() if one.latest or choice.all_versions]
-        baseline = choice.baseline and self._one(choice.baseline, "--baseline")
+        if not solvers:
+            wanted = [s for s, one in self._known.items() if one.latest or all_versions]
+        baseline = baseline and self._one(baseline, "--baseline")
         wanted = list(dict.fromkeys([*wanted, *([baseline] if baseline else [])]))
 
-        runs = runs[_of_instances(runs, choice.instances) & _of_groups(runs, choice.groups)]
+        runs = runs[_of_instances(runs, instances) & _of_groups(runs, groups)]
         present = set(runs.series)
         if not present.intersection(wanted) or (baseline and baseline not in present):
             who = "the baseline has" if baseline else "the chosen solvers have"
@@ -54,8 +50,8 @@ class Selection:
 
         self.solvers = {name: self._known[s]._replace(name=name) for s, name in names.items()}
         self.baseline = names[baseline] if baseline else None
-        self.in_given_order = bool(choice.solvers)
-        self.older_left_out = [] if choice.solvers else sorted(present - set(names))
+        self.in_given_order = bool(solvers)
+        self.older_left_out = [] if solvers else sorted(present - set(names))
         self.runs = runs[runs.series.isin(names)].reset_index(drop=True)
         self.runs["name"] = self.runs.series.map(names)
 

@@ -1,8 +1,13 @@
-"""The statistics of a comparison. Each is a function of plain arrays."""
+"""The statistics of a comparison. Each is a function of plain arrays.
 
-from collections.abc import Callable
+scipy.stats has the bootstrap and the test too, but importing it takes half a second.
+"""
+
+import math
+from functools import lru_cache
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from trifree.arrays import Floats
@@ -19,52 +24,56 @@ def shifted_logs(times: ArrayLike) -> Floats:
     return np.log1p(np.asarray(times, float) / SHIFT)
 
 
-def mean_time(logs: Floats, axis: int = -1) -> Floats:
+def mean_time(logs: Floats) -> Floats:
     """Return the shifted geometric mean `exp(mean ln(t + s)) − s` from the `shifted_logs`.
 
     Neither the shortest nor the longest times dominate it.
     """
-    return np.maximum(SHIFT * np.expm1(logs.mean(axis=axis)), INSTANT)
+    return np.maximum(SHIFT * np.expm1(logs.mean(axis=-1)), INSTANT)
 
 
-def known_mean(values: Floats, axis: int = -1) -> Floats:
+def known_mean(values: Floats) -> Floats:
     """Return the mean of the values that are not NaN, or NaN if there are none."""
-    counts = np.sum(~np.isnan(values), axis=axis)
-    return np.nansum(values, axis=axis) / np.where(counts, counts, np.nan)
+    counts = np.sum(~np.isnan(values), axis=-1)
+    return np.nansum(values, axis=-1) / np.where(counts, counts, np.nan)
 
 
-def interval(statistic: Callable[..., Floats], *samples: Floats) -> Floats:
-    """Return Efron's 95% percentile interval for each row, as lower ends and upper ends.
+def resampled(values: Floats) -> Floats:
+    """Return a column with the mean of the known values in each resample of the cases.
 
-    Columns are cases, and are resampled together. A single case gives NaN.
+    The resamples depend only on the number of cases, so those of two solvers are paired.
     """
-    rows, cases = samples[0].shape
-    if cases < 2 or not rows:
-        return np.full((2, rows), np.nan)
-    from scipy.stats import bootstrap  # which takes half a second
+    draws, known = _draws(len(values)), ~np.isnan(values)
+    counts = draws @ known if known.sum() > 1 else np.zeros(_RESAMPLES)
+    return ((draws @ np.nan_to_num(values))[counts > 0] / counts[counts > 0])[:, None]
 
-    result = bootstrap(
-        samples,
-        statistic,
-        n_resamples=_RESAMPLES,
-        batch=max(1, 10**6 // (rows * cases)),  # which bounds the memory
-        paired=True,
-        axis=-1,
-        method="percentile",
-        random_state=np.random.default_rng(0),
-    )
-    return np.array(result.confidence_interval)
+
+@lru_cache(maxsize=1)
+def _draws(cases: int) -> Floats:
+    """How often each resample draws each case."""
+    random = np.random.default_rng(0)
+    picks = (random.integers(cases, size=cases) for _ in range(_RESAMPLES))
+    return np.array([np.bincount(each, minlength=cases) for each in picks], float)
+
+
+def interval(estimates: Floats) -> list[float]:
+    """Return Efron's 95% percentile interval from a figure's resamples, or NaN without any."""
+    return np.percentile(estimates, [2.5, 97.5]).tolist() if len(estimates) else [math.nan] * 2
 
 
 def signed_rank_p(differences: Floats) -> float:
     """Return the two-sided p-value of Wilcoxon's signed-rank test, without differences of 0."""
-    if len(differences := differences[differences != 0]) < 2:
-        return 1.0
-    from scipy.stats import wilcoxon
-
-    # SciPy's own choice would try every permutation on a few tied values, which is slow.
-    method = "exact" if len(differences) <= _MOST_EXACT_PAIRS else "approx"
-    return float(wilcoxon(differences, method=method).pvalue)
+    differences = differences[differences != 0]
+    ranks = (2 * pd.Series(np.abs(differences)).rank()).to_numpy(
+        int
+    )  # doubled, for ties' halves
+    lesser = min(ranks[differences > 0].sum(), ranks[differences < 0].sum())
+    if len(ranks) > _MOST_EXACT_PAIRS:
+        return math.erfc((ranks.sum() - 2 * lesser) / math.sqrt(2 * (ranks**2).sum()))
+    chances = np.ones(1)  # of each sum of ranks, when each rank counts with chance 1/2
+    for rank in ranks:
+        chances = (np.pad(chances, (0, rank)) + np.pad(chances, (rank, 0))) / 2
+    return min(1.0, 2 * chances[: lesser + 1].sum())
 
 
 def holm(p_values: ArrayLike) -> Floats:

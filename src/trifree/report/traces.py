@@ -8,7 +8,7 @@ from trifree.report.frame import FAULTS, gaps
 
 
 def trace_points(runs: pd.DataFrame) -> pd.DataFrame:
-    """Return every point of every run, in order, with three gaps that are NaN until they are known.
+    """Return every point of every run, in order, with two gaps that are NaN until they are known.
 
     `run` is a position in `runs`. The last point is the run's end, and a faulty run has no other.
     """
@@ -24,19 +24,15 @@ def trace_points(runs: pd.DataFrame) -> pd.DataFrame:
     points["seconds"] = points.seconds.groupby(run).cummax()
     is_last = np.diff(run, append=-1) != 0
     has_no_optimum = runs.outcome.isin(("infeasible", "unbounded")).to_numpy()[run]
-    for name, low, high in (
-        ("primal", objective, best),
-        ("dual", best, bound),
-        ("primal_dual", objective, bound),
-    ):
+    for name, low, high in (("primal", objective, best), ("dual", best, bound)):
         points[name] = np.where(is_last & has_no_optimum, 0, gaps(runs, low, high, run).clip(0, 1))
     return points
 
 
-def gaps_at(points: pd.DataFrame, gap: str, moments: Floats) -> Floats:
+def gaps_at(points: pd.DataFrame, gap: str, moments: Floats) -> pd.DataFrame:
     """Return a row for each run with its gap at each moment, which is 1 until it is known."""
     values = points[gap].fillna(1.0)
     changes = np.zeros((points.run.iloc[-1] + 1, len(moments) + 1))
     places = points.run, np.searchsorted(moments, points.seconds)
     np.add.at(changes, places, values - values.groupby(points.run).shift(fill_value=1.0))
-    return np.maximum(1 + changes[:, :-1].cumsum(axis=1), 0)
+    return pd.DataFrame(np.maximum(1 + changes[:, :-1].cumsum(axis=1), 0))

@@ -1,10 +1,10 @@
 """Numbers and lists as they appear in sentences."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from fractions import Fraction
 
-from trifree.report.document.blocks import MISSING, significant
+from trifree.report.document.blocks import significant
 
 
 def duration(seconds: float) -> str:
@@ -36,11 +36,6 @@ def share_text(share: float) -> str:
 def out_of(count: float, total: float) -> str:
     """Such as "3 of 1,200"."""
     return f"{count:,.0f} of {total:,.0f}"
-
-
-def interval_text(low: float, high: float, show: Callable[[float], str] = significant) -> str:
-    """Both ends, or a dash where there is no interval."""
-    return MISSING if math.isnan(low) else f"{show(low)} to {show(high)}"
 
 
 def listed(names: Iterable[str], most: int = 5) -> str:

@@ -19,7 +19,7 @@ from trifree.report.sections.effects import threads
 from trifree.report.sections.explore import explorer
 from trifree.report.sections.setup import setup
 from trifree.report.sections.terms import TERMS
-from trifree.report.selection import Choice, Selection
+from trifree.report.selection import Selection
 from trifree.results.plan import runs_left
 from trifree.results.store import read_records
 
@@ -44,17 +44,19 @@ def write_report(
     Runs that are left out still lend their solutions and bounds to the gaps of the others.
 
     Args:
-        results: A results folder, several with the newest last, or some rows of `read_results`.
-        out: The report's folder. The default is the first results folder.
-        solvers: Only these, in this order. Each is a label, a spec or a name in the report. A
-            plugin's name, such as "highs", stands for all of its settings.
-        instances: Only the instances that match one of these patterns, such as "ward*".
-        groups: Only the cases of these groups of the suite.
+        results: A folder that `trifree run` wrote, several such folders with the newest last, or
+            some rows of the table from `read_results`.
+        out: The folder to write into. The default is the first results folder, so a report from a
+            table needs one.
+        solvers: Show only these solvers, in this order. Each is a label, a spec or a name in the
+            report. A plugin's name, such as "highs", stands for all of its settings.
+        instances: Show only the instances that match one of these patterns, such as `"ward*"`.
+        groups: Show only the cases of these groups of the suite.
         rename: New names for solvers, by their old ones.
-        baseline: A solver to hold every other one against.
+        baseline: A solver to compare every other one with, in the table `baseline`.
         all_versions: Also rank the older versions of each solver.
-        force: Replace files that no earlier report wrote.
-        outputs: The files that a calling command must keep, in place of `force`.
+        force: Replace files in `out` that no earlier report wrote, or that were edited since.
+        outputs: For trifree's own commands, in place of `force`: the files that they must keep.
 
     Returns:
         The path of `index.html`.
@@ -83,32 +85,24 @@ def write_report(
     out = Path(out or (folders[0] if folders[0].is_dir() else folders[0].parent))
     outputs = outputs or Outputs(folders, force)
     check_folder(out, outputs=outputs)
-    choice = Choice(
-        _many(solvers), _many(instances), _many(groups), rename or {}, baseline, all_versions
-    )
+    only = _many(solvers), _many(instances), _many(groups)
+    selection = Selection(runs, *only, rename, baseline, all_versions)
     left = sum(map(runs_left, set(map(Path.resolve, folders))))
-    return write_document(comparison_report(runs, choice, left), out, outputs)
+    return write_document(comparison_report(selection, left), out, outputs)
 
 
 def _many(names: str | Sequence[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
 
 
-def comparison_report(runs: pd.DataFrame, choice: Choice, left: int = 0) -> Document:
-    """Return the report on a table of runs. `left` counts the runs that are not made yet."""
-    selection = Selection(runs, choice)
+def comparison_report(selection: Selection, left: int = 0) -> Document:
+    """Return the report on the selected runs. `left` counts the runs that are not made yet."""
     parts = split_into_parts(selection)
     first, *others = parts
     opening: list[Block] = [Bullets(cautions(selection, parts, left), warning=True), *answer(first)]
     opening += [Section(part.title, answer(part)) for part in others]
-    by_threads = threads(parts)
-    return Document(
-        "Solver comparison",
-        [
-            Section("The answer", opening),
-            explorer(parts),
-            *([Section("Threads", by_threads)] if by_threads else []),
-            Section("Terms", [TERMS]),
-            Section("How to repeat it", setup(selection.runs)),
-        ],
-    )
+    sections: list[Block] = [Section("The answer", opening), explorer(parts)]
+    if by_threads := threads(parts):
+        sections.append(Section("Threads", by_threads))
+    sections += [Section("Terms", [TERMS]), Section("How to repeat it", setup(selection.runs))]
+    return Document("Solver comparison", sections)

@@ -18,7 +18,6 @@ from trifree.report.document import (
     ReportTable,
     Section,
     SideBySide,
-    Span,
     Style,
     Topics,
 )
@@ -50,9 +49,7 @@ def compose(evaluations: Sequence[Evaluation]) -> Document:
         Topics(findings | {"What consistency costs": _cost(solves)}),
     ]
     numbered = list(enumerate(evaluations, 1))
-    sections = [
-        Section("The answer", [SideBySide(answer, [_gains(evaluations), _instances(evaluations)])])
-    ]
+    sections = [Section("The answer", [SideBySide(answer, [_instances(evaluations)])])]
     if ranked := [_ranking(each, number) for number, each in numbered if each.curves]:
         sections.append(Section("Same persons", [*_ranking_terms(evaluations), *ranked]))
     if swept := [_accuracy(each, number) for number, each in numbered if not each.curves]:
@@ -90,15 +87,6 @@ def _shares_right(evaluation: Evaluation) -> tuple[float, float]:
     else:
         with_ncr, without = evaluation.accuracy.drop(columns="k").max()
     return without, with_ncr
-
-
-def _gains(evaluations: Sequence[Evaluation]) -> Chart:
-    shares = {_title(each): _shares_right(each) for each in evaluations}
-    spans = [Span(name, 100 * a, 100 * b, 100 * b, f"{b:.1%}") for name, (a, b) in shares.items()]
-    panel = Panel("", Axis("Persons decided rightly", unit="%", limits=(0, 100)), spans=spans)
-    caption = "What NCR gains. Each bar runs from the result without NCR to the marker, with it."
-    alt = " ".join(f"{name}: from {a:.1%} to {b:.1%}." for name, (a, b) in shares.items())
-    return Chart("answer", [panel], dict.fromkeys(shares, _WITH), caption, alt)
 
 
 def _instances(evaluations: Sequence[Evaluation]) -> ReportTable:

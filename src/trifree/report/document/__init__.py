@@ -10,7 +10,7 @@ from trifree.report.document.blocks import (
     SideBySide,
     Topics,
 )
-from trifree.report.document.charts import Axis, Chart, Guide, Line, Panel, Span
+from trifree.report.document.charts import Axis, Chart, Guide, Line, Panel
 from trifree.report.document.styles import Style, series_styles
 from trifree.report.document.write import write_document
 from trifree.report.folder import check_folder
@@ -28,7 +28,6 @@ __all__ = [
     "ReportTable",
     "Section",
     "SideBySide",
-    "Span",
     "Style",
     "Topics",
     "check_folder",

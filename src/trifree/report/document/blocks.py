@@ -49,13 +49,11 @@ class ReportTable:
     folded: str = ""  # if given, the table is hidden behind this line until it is opened
     texts: Mapping[str, Sequence[str]] = field(default_factory=dict)  # shown in place of a column
     bold: Mapping[str, Collection[int]] = field(default_factory=dict)  # row numbers, by column
-    csv_only: Collection[str] = ()  # columns
 
     @cached_property
     def columns(self) -> list[Column]:
-        """The columns that are shown."""
-        shown = self.frame.items()
-        return [self._column(str(t), values) for t, values in shown if t not in self.csv_only]
+        """The columns as they are shown."""
+        return [self._column(str(title), values) for title, values in self.frame.items()]
 
     def _column(self, title: str, series: pd.Series) -> Column:
         default = _NUMBER_FORMATS.get(series.dtype.kind)
@@ -109,7 +107,8 @@ class SideBySide:
     right: Sequence["Block"]
 
 
-class View(NamedTuple):
+@dataclass(frozen=True)
+class View:
     """What an explorer shows for some solvers on some cases."""
 
     title: str
@@ -117,30 +116,26 @@ class View(NamedTuple):
     blocks: Sequence["Block"]
 
 
-class Scope(NamedTuple):
+@dataclass(frozen=True)
+class Scope:
     """A choice of instances, with its cases and its views. The widest view comes first."""
 
+    key: str  # in the page's address
     title: str
     cases: Sequence[str]
     views: Sequence[View]
 
 
-class CaseDetail(NamedTuple):
-    """What a click on a case shows, beside its rows of the table of runs."""
-
-    summary: str
-    chart: Chart | None
-
-
-class ExplorerPart(NamedTuple):
+@dataclass(frozen=True)
+class ExplorerPart:
     """One part of an explorer. `blocks` follow each view, narrowed to the cases of its scope."""
 
     title: str
     solvers: Sequence[str]
-    scopes: Mapping[str, Scope]
+    scopes: Sequence[Scope]
     blocks: Sequence["Block"]
-    runs: ReportTable
-    cases: Mapping[str, CaseDetail]
+    details: Sequence[str]  # the names of the tables whose rows a click on a case shows
+    charts: Mapping[str, Chart]  # and the chart that it shows, by case
 
 
 @dataclass(frozen=True)

@@ -53,12 +53,12 @@ class Axis:
                 ticks = ticks[::2]
         return replace(self, limits=(low, high), ticks=self.ticks or ticks)
 
-    def positions(self, values: ArrayLike) -> Floats:
+    def positions(self, values: ArrayLike) -> Any:
         """Where values lie along a fitted axis. Those beyond its limits lie on them."""
         scale = _SCALES[self.scale]
         low, high = scale(np.array(self.limits, float))
         share = np.clip((scale(np.asarray(values, float)) - low) / (high - low), 0, 1)
-        return np.rint(EXTENT * (0.025 + 0.95 * share))
+        return np.rint(EXTENT * (0.025 + 0.95 * share)).astype(int).tolist()
 
     def label(self, value: float) -> str:
         """The text of a tick."""
@@ -83,24 +83,13 @@ def _log_ticks(low: float, high: float) -> list[float]:
 class Line(NamedTuple):
     """A named series. Points with NaN are left out.
 
-    A "trace" is steps with a marker at their end. `band` has a lower and an upper y for each x.
+    A "trace" is steps with a marker at their end.
     """
 
     name: str
     x: ArrayLike
     y: ArrayLike
     draw: Literal["line", "steps", "trace", "points"] = "line"
-    band: tuple[ArrayLike, ArrayLike] | None = None
-
-
-class Span(NamedTuple):
-    """A named row with a marker at `value`, a bar from `low` to `high`, and a text beside it."""
-
-    name: str
-    low: float
-    value: float
-    high: float
-    text: str = ""
 
 
 class Guide(NamedTuple):
@@ -113,65 +102,43 @@ class Guide(NamedTuple):
 
 @dataclass(frozen=True)
 class Panel:
-    """Lines over two axes, or spans along `x` alone."""
+    """Lines over two axes."""
 
     title: str
     x: Axis
-    y: Axis | None = None
-    lines: Sequence[Line] = ()
-    spans: Sequence[Span] = ()
+    y: Axis
+    lines: Sequence[Line]
     guides: Sequence[Guide] = ()
 
     def layout(self) -> dict[str, Any]:
         """The titles, ticks and marks, with each value turned into a whole position."""
-        points = [_points(line) for line in self.lines]
-        joined = np.hstack([np.empty((4, 0)), *points])
-        spans = np.array([span[1:4] for span in self.spans], float).reshape(-1, 3)
-        guided = {key: [g.value for g in self.guides if g.axis == key] for key in "xy"}
-        axes = {"x": self.x.fitted(np.concatenate([joined[0], spans.ravel(), guided["x"]]))}
-        axes["y"] = (self.y or Axis("")).fitted(np.append(joined[1:], guided["y"]))
-
-        def placed(key: str, values: ArrayLike) -> Any:
-            return np.nan_to_num(axes[key].positions(values)).astype(int).tolist()
-
-        rows = [placed("x", joined[0]), *placed("y", joined[1:])]
-        lines, end = [], 0
-        for line, own in zip(self.lines, points, strict=True):
-            start, end = end, end + own.shape[1]
-            if end > start:
-                columns = rows if line.band else rows[:2]
-                lines.append([line.name, line.draw, *(row[start:end] for row in columns)])
-        return {
-            "title": self.title,
-            **{
-                key: {
-                    "title": axis.title,
-                    "ticks": [
-                        *zip(placed(key, axis.ticks), map(axis.label, axis.ticks), strict=True)
-                    ],
-                }
-                for key, axis in axes.items()
-                if key == "x" or self.y
-            },
-            "guides": [(g.axis, placed(g.axis, g.value), g.label) for g in self.guides],
-            "lines": lines,
-            "spans": [
-                (span.name, *(None if math.isnan(span.value) else x for x in places), span.text)
-                for span, places in zip(self.spans, placed("x", spans), strict=True)
-            ],
-        }
-
-
-def _points(line: Line) -> Floats:
-    points = np.array([line.x, line.y, *(line.band or (line.y, line.y))], float)
-    return points[:, ~np.isnan(points[0] + points[1])]
+        points = [np.array([line.x, line.y], float) for line in self.lines]
+        points = [own[:, ~np.isnan(own).any(axis=0)] for own in points]
+        joined = np.hstack([np.empty((2, 0)), *points])
+        ends = np.cumsum([own.shape[1] for own in points])
+        layout: dict[str, Any] = {"title": self.title, "guides": []}
+        places = []
+        for key, axis, values in zip("xy", (self.x, self.y), joined, strict=True):
+            guides = [guide for guide in self.guides if guide.axis == key]
+            axis = axis.fitted(np.append(values, [guide.value for guide in guides]))
+            ticks = zip(axis.positions(axis.ticks), map(axis.label, axis.ticks), strict=True)
+            layout[key] = {"title": axis.title, "ticks": list(ticks)}
+            layout["guides"] += [(key, axis.positions(g.value), g.label) for g in guides]
+            places.append(axis.positions(values))
+        spans = zip(self.lines, (0, *ends), ends, strict=False)
+        layout["lines"] = [
+            (line.name, line.draw, *(row[start:end] for row in places))
+            for line, start, end in spans
+            if end > start
+        ]
+        return layout
 
 
 @dataclass(frozen=True)
 class Chart:
     """Panels side by side, which follow the reader's screen and dark mode.
 
-    `name` is that of its files. `styles` has a look for each name of a line or span. `alt` says
+    `name` is that of its files. `styles` has a look for the name of each line. `alt` says
     what the chart shows to a reader who cannot see it. If `first` names lines, the files have only
     those, and the page starts with them.
     """

@@ -16,7 +16,7 @@ from matplotlib.lines import Line2D
 from trifree.report.document.charts import EXTENT, Chart
 from trifree.report.document.styles import Style
 
-_WIDTH = 8.0  # inches
+_WIDTH, _PANEL_HEIGHT = 8.0, 3.2  # inches
 _SETTINGS = {
     "axes.axisbelow": True,
     "axes.grid": True,
@@ -51,19 +51,15 @@ def render(chart: Chart) -> tuple[bytes, bytes]:
 
 def _draw(chart: Chart) -> Figure:
     panels = [panel.layout() for panel in chart.panels]
-    rows = list(dict.fromkeys(span[0] for panel in panels for span in panel["spans"]))
-    columns = min(len(panels), 2 if rows or len(panels) == 4 else 3)
+    columns = min(len(panels), 2 if len(panels) == 4 else 3)
     shape = math.ceil(len(panels) / columns), columns
-    height = 1.0 + 0.24 * len(rows) if rows else 3.2
-    figure = Figure(figsize=(_WIDTH, shape[0] * height), layout="constrained")
+    figure = Figure(figsize=(_WIDTH, shape[0] * _PANEL_HEIGHT), layout="constrained")
     grid, legend = figure.add_gridspec(*shape), {}
     for number, panel in enumerate(panels):
         _frame(axes := figure.add_subplot(grid[number]), panel)
         lines = [line for line in panel["lines"] if not chart.first or line[0] in chart.first]
         for index, (name, *marks) in enumerate(lines):
             legend[name] = _line(axes, chart.styles[name], index, *marks)
-        if rows:
-            _spans(axes, panel, rows, chart.styles, named=number % columns == 0)
     if legend:
         _legend(figure, legend)
     return figure
@@ -91,10 +87,9 @@ def _frame(axes: Axes, panel: dict[str, Any]) -> None:
     axes.set(xlim=(0, EXTENT), ylim=(0, EXTENT))
     axes.set_title(_shorten(panel["title"]), fontsize=10, y=1)
     for key, axis in (("x", axes.xaxis), ("y", axes.yaxis)):
-        if key in panel:
-            ticks = dict(panel[key]["ticks"])
-            axis.set_ticks(list(ticks), list(ticks.values()))
-            axis.set_label_text(textwrap.fill(panel[key]["title"], 42))
+        ticks = dict(panel[key]["ticks"])
+        axis.set_ticks(list(ticks), list(ticks.values()))
+        axis.set_label_text(textwrap.fill(panel[key]["title"], 42))
     for key, place, label in panel["guides"]:
         (axes.axvline if key == "x" else axes.axhline)(place, color=_GREY, lw=0.8, ls=(0, (2, 2)))
         corner = (place / EXTENT, 0) if key == "x" else (0, place / EXTENT)
@@ -103,10 +98,7 @@ def _frame(axes: Axes, panel: dict[str, Any]) -> None:
         axes.annotate(label, corner, (offset, 3), "axes fraction", **look).set_in_layout(False)
 
 
-def _line(axes: Axes, style: Style, index: int, kind: str, *columns: list[int]) -> Line2D:
-    x, y, *band = columns
-    if band:
-        axes.fill_between(x, band[0], band[1], color=style.color, alpha=0.15, linewidth=0)
+def _line(axes: Axes, style: Style, index: int, kind: str, x: list[int], y: list[int]) -> Line2D:
     if kind == "points":
         return axes.plot(x, y, **style._replace(linestyle="")._asdict())[0]
     # A few markers, staggered so that lines which coincide still show theirs.
@@ -114,18 +106,3 @@ def _line(axes: Axes, style: Style, index: int, kind: str, *columns: list[int]) 
     marked = [-1] if kind == "trace" else (3 * index % spacing, spacing)
     drawstyle = "default" if kind == "line" else "steps-post"
     return axes.plot(x, y, **style._asdict(), drawstyle=drawstyle, markevery=marked)[0]
-
-
-def _spans(
-    axes: Axes, panel: dict[str, Any], rows: list[str], styles: Mapping[str, Style], named: bool
-) -> None:
-    for name, low, value, high, text in panel["spans"]:
-        axes.text(1.01 * EXTENT, rows.index(name), text, fontsize=8, va="center")
-        if value is not None:
-            row, style = rows.index(name), styles[name]
-            axes.plot([low, high], [row, row], color=style.color, linewidth=3, alpha=0.35)
-            axes.plot(value, row, color=style.color, marker=style.marker or "o")
-    axes.set_yticks(range(len(rows) * named), [_shorten(name, 52) for name in rows if named])
-    axes.set_ylim(len(rows) + 0.1, -0.6)
-    axes.set_xticks(axes.get_xticks()[::-2], [x for _, x in panel["x"]["ticks"][::-2]])  # to fit
-    axes.grid(axis="y", visible=False)

@@ -7,14 +7,11 @@ import numpy as np
 import pandas as pd
 
 from trifree.arrays import Floats
-from trifree.report.document import Block, ReportTable
-from trifree.report.document.blocks import MISSING, CaseDetail, Format, significant
-from trifree.report.figures.progress import case_charts
+from trifree.report.document import ReportTable
+from trifree.report.document.blocks import MISSING, Format, significant
 from trifree.report.part import Part
-from trifree.report.ranking import Ranking
 from trifree.report.statistics import mean_time
 from trifree.report.words import gap_text, percent
-from trifree.units import counted
 
 _LONGEST_REASON = 200  # characters; the record keeps the whole message
 _FORMATS: dict[str, Format] = {
@@ -38,8 +35,28 @@ _STATUSES = {
 }
 
 
-def runs_table(part: Part, order: list[str]) -> ReportTable:
-    """Return the table of every run, with the solvers in that `order` on each case."""
+def case_tables(part: Part, order: list[str]) -> dict[str, ReportTable]:
+    """Return the tables of the cases and of the runs, with the solvers in that `order`."""
+    tables = {}
+    if exact := [name for name in order if part.solvers[name].kind == "exact"]:
+        tables["times"] = _times(part, exact)
+    if solvers := [name for name in order if part.solvers[name].kind != "bound"]:
+        tables["gaps"] = _gaps(part, solvers, folded=bool(exact))
+    runs = _runs(part, order)
+    unfinished = runs[~part.runs.finished.loc[runs.index]].groupby(["Solver", "Status"])
+    failures = unfinished.Case.agg(["size", "first"]).set_axis(["Runs", "First case"], axis=1)
+    failures = failures.assign(Reason=unfinished.Reason.first()).reset_index()
+    for name, frame, folded in (
+        ("cases", _cases(part), "Each case's size, best solution and best bound"),
+        ("failures", failures, "Runs that did not finish, and why"),
+        ("runs", runs, "Every run"),
+    ):
+        if len(frame):
+            tables[name] = ReportTable(name + part.suffix, frame, "", _FORMATS, folded)
+    return tables
+
+
+def _runs(part: Part, order: list[str]) -> pd.DataFrame:
     runs = part.runs.assign(place=pd.Index(order).get_indexer(part.runs.name))
     runs = runs.sort_values(["column", "place", "seed"], kind="stable")
     refuted = runs.refuted_by.dropna().map("a checked solution has {:.10g}".format)
@@ -56,30 +73,10 @@ def runs_table(part: Part, order: list[str]) -> ReportTable:
         "Bound": runs.bound,
         "Optimality gap (%)": 100 * runs.optimality_gap,
         "Proven gap (%)": 100 * runs.gap.where(runs.proven_gap.notna()),
+        "Memory (MB)": runs.peak_memory / 1e6,
         "Reason": reasons.mask(reasons.str.len() > _LONGEST_REASON, cut),
     }
-    return ReportTable(f"runs{part.suffix}", pd.DataFrame(columns), "", _FORMATS, "Every run")
-
-
-def case_tables(part: Part, order: list[str], runs: ReportTable) -> list[Block]:
-    """Return the tables of the cases and of the runs, with the solvers in that `order`."""
-    exact = [name for name in order if part.solvers[name].kind == "exact"]
-    blocks: list[Block] = [_times(part, exact)] if exact else []
-    if solvers := [name for name in order if part.solvers[name].kind != "bound"]:
-        blocks.append(_gaps(part, solvers, folded=bool(exact)))
-    folded = "Each case's size, best solution and best bound"
-    blocks.append(ReportTable(f"cases{part.suffix}", _cases(part), "", _FORMATS, folded))
-    if len(unfinished := runs.frame[~part.runs.finished.loc[runs.frame.index]]):
-        frame = unfinished.groupby(["Solver", "Status"], as_index=False).agg(
-            **{
-                "Runs": ("Case", "size"),
-                "First case": ("Case", "first"),
-                "Reason": ("Reason", "first"),
-            }
-        )
-        folded = "Runs that did not finish, and why"
-        blocks.append(ReportTable(f"failures{part.suffix}", frame, folded=folded))
-    return [*blocks, runs]
+    return pd.DataFrame(columns)
 
 
 def _times(part: Part, solvers: list[str]) -> ReportTable:
@@ -130,16 +127,9 @@ def _by_case(
     is_best = (texts == texts[best, np.arange(len(best))]) & ~np.isnan(merit)
     frame = pd.DataFrame(values.T, columns=solvers)
     frame.insert(0, "Case", part.cases.index, allow_duplicates=True)
-    return ReportTable(
-        name + part.suffix,
-        frame,
-        caption,
-        folded=folded,
-        texts=dict(zip(solvers, texts.tolist(), strict=True)),
-        bold={
-            s: set(np.flatnonzero(row).tolist()) for s, row in zip(solvers, is_best, strict=True)
-        },
-    )
+    shown = dict(zip(solvers, texts.tolist(), strict=True))
+    bold = {s: set(np.flatnonzero(row).tolist()) for s, row in zip(solvers, is_best, strict=True)}
+    return ReportTable(name + part.suffix, frame, caption, folded=folded, texts=shown, bold=bold)
 
 
 def _cases(part: Part) -> pd.DataFrame:
@@ -150,41 +140,18 @@ def _cases(part: Part) -> pd.DataFrame:
     rooted = rooted[rooted.name.isin(plain)] if rooted.name.isin(plain).any() else rooted
     root_gap = rooted.groupby("case").root_gap.min()
     typed = runs[["case", "instance"]].drop_duplicates()
+    claims = runs[runs.outcome.isin(("infeasible", "unbounded"))].groupby("case").outcome.first()
     columns = {
         "Source": known.source,
         "Vertices": known.vertices.where(known.vertices > 0).astype("Int64"),
         "Edges" if known.edges.any() else "Variables": known["size"],
         "Budget": known.budget,
+        "Goal": known.sense,
         "Best objective": known.best_objective,
         "Best bound": known.best_bound,
-        "Optimum": _optima(part),
+        "Optimum": claims.reindex(known.index).fillna("open").mask(known.optimum_proven, "proven"),
         "Root gap (%)": 100 * root_gap,
         "Closed at root": (root_gap <= part.tolerance).map({True: "yes", False: "no"}),
         "Same graph as": typed[typed.case.duplicated()].groupby("case").instance.agg(", ".join),
     }
     return pd.DataFrame(columns, known.index).dropna(axis=1, how="all").reset_index(names="Case")
-
-
-def _optima(part: Part) -> pd.Series:
-    claims = part.runs[part.runs.outcome.isin(("infeasible", "unbounded"))]
-    claimed = claims.drop_duplicates("case").set_index("case").outcome.reindex(part.cases.index)
-    return claimed.fillna("open").mask(part.cases.optimum_proven, "proven")
-
-
-def case_details(part: Part, order: Ranking | None) -> dict[str, CaseDetail]:
-    """Return what a click on each case shows. `order` says which lines come first."""
-    charts, details = dict(case_charts(part, order)), {}
-    for case, optimum in zip(part.cases.itertuples(), _optima(part), strict=True):
-        size = counted(case.size, "edge" if case.edges else "variable")
-        budget = "" if pd.isna(case.budget) else f", and a budget of {case.budget:,}"
-        best, bound = (
-            "none" if pd.isna(x) else f"{x:.8g}" for x in (case.best_objective, case.best_bound)
-        )
-        state = {
-            "proven": f"The optimum is {best}.",
-            "open": f"It is open. The best solution is {best}, and the best bound {bound}.",
-        }.get(optimum, f"It is {optimum}.")
-        better = "Higher" if case.sense == "maximize" else "Lower"
-        summary = f"A {case.source} instance with {size}{budget}. {better} is better. {state}"
-        details[case.Index] = CaseDetail(summary, charts.get(case.Index))
-    return details

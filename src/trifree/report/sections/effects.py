@@ -6,14 +6,16 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from trifree.report.differences import Difference, gap_savings, speed_ups
+from trifree.report.differences import Difference, speed_up
 from trifree.report.document import Block, ReportTable
 from trifree.report.part import Part
 from trifree.report.ranking import Ranking
 from trifree.report.solvers import NamedSeries
-from trifree.report.words import gap_text, interval_text
+from trifree.report.words import gap_text
 
-_UPPER_END = "95% interval, upper end"
+_TITLES = ("From", "To", "Wins", "Ties", "Losses")
+_FORMATS = dict.fromkeys(("Gap: Saving", "Gap: From", "Gap: To"), gap_text)
+_INTERVALS = "From and To are the ends of 95% intervals."
 
 
 class Pair(NamedTuple):
@@ -35,44 +37,34 @@ def option_pairs(ranking: Ranking) -> Iterator[Pair]:
             rest = frozenset(item for item in solver.options.items() if item[0] not in ignored)
             if solver.latest:
                 groups.setdefault((solver.plugin, solver.kind, rest), []).append(solver.name)
+        values = {solver.name: solver.options.get(option) for solver in solvers}
         for rival, *others in groups.values():
-            value = {
-                name: ranking.part.solvers[name].options.get(option) for name in (rival, *others)
-            }
-            yield from (Pair(s, rival, option) for s in others if value[s] != value[rival])
+            yield from (Pair(s, rival, option) for s in others if values[s] != values[rival])
 
 
-def effects(ranking: Ranking, suffix: str) -> list[Block]:
-    """Return the tables that these solvers allow: against the baseline, by method, by option."""
+def effects(ranking: Ranking) -> list[Block]:
+    """Return the tables that these solvers allow: against the baseline, and by option."""
     blocks, baseline = [], ranking.part.selection.baseline
-    pairs = list(option_pairs(ranking))
     if baseline in ranking.places:
-        others = [s for s in ranking.shown("exact", "heuristic", "bound") if s != baseline]
+        pairs = [Pair(name, baseline) for name in ranking.shown() if name != baseline]
         caption = f"Each solver against {baseline}. Times are compared within one kind of solver."
-        blocks += _table(ranking, [Pair(s, baseline) for s in others], f"baseline{suffix}", caption)
-    methods = [pair for pair in pairs if pair.option == "method"]
-    caption = "One method against another. Both have the same backend and the same other options."
-    blocks += _table(ranking, methods, f"methods{suffix}", caption)
-    options = [pair for pair in pairs if pair.option != "method"]
-    caption = "The effect of each option. Each row compares solvers that differ in that one alone."
-    return blocks + _table(ranking, options, f"options{suffix}", caption)
+        blocks += _table(ranking, pairs, "baseline", caption)
+    caption = "The effect of each method and option. The two in a row differ in that one alone."
+    return blocks + _table(ranking, list(option_pairs(ranking)), "options", caption)
 
 
 def _table(ranking: Ranking, pairs: Sequence[Pair], name: str, caption: str) -> list[Block]:
-    if not pairs:
-        return []
-    part = ranking.part
-    solvers, rivals, options = map(list, zip(*pairs, strict=True))
-    columns: dict[str, list] = {"Solver": solvers}
-    if any(options):
-        columns["Against"] = [_setting(part.solvers[rival], option) for _, rival, option in pairs]
-    times = speed_ups(ranking.scores("log_time", solvers), ranking.scores("log_time", rivals))
-    alike = [part.solvers[solver].kind == part.solvers[rival].kind for solver, rival, _ in pairs]
-    gaps = [ranking.scores("scored_gap", names) for names in (solvers, rivals)]
-    savings = gap_savings(gaps[0], gaps[1], part.tolerance)
-    columns |= _columns("Time", "Speed-up", times, alike)
-    columns |= _columns("Gap", "Saving (points)", savings, [len(x.leads) > 0 for x in savings], 100)
-    return [_report_table(name, columns, caption)]
+    part, rows = ranking.part, []
+    for solver, rival, option in pairs:
+        row: dict[str, object] = {"Solver": solver}
+        if option:
+            row["Against"] = _setting(part.solvers[rival], option)
+        is_alike = part.solvers[solver].kind == part.solvers[rival].kind
+        time, gap = ranking.speed_up(solver, rival), ranking.gap_saving(solver, rival)
+        row |= _cells("Time", "Speed-up", time, is_alike)
+        rows.append(row | _cells("Gap", "Saving", gap, len(gap.leads) > 0, factor=100))
+    caption += f" {_INTERVALS} Gaps are in percentage points."
+    return [ReportTable(name + part.suffix, pd.DataFrame(rows), caption, _FORMATS)] if rows else []
 
 
 def _setting(solver: NamedSeries, option: str) -> str:
@@ -81,36 +73,17 @@ def _setting(solver: NamedSeries, option: str) -> str:
     return f"{option}={solver.options[option]}" if option in solver.options else f"default {option}"
 
 
-def _columns(
-    group: str,
-    title: str,
-    differences: Sequence[Difference],
-    known: Sequence[bool],
-    factor: float = 1,
-) -> dict[str, list]:
-    titles = (title, "95% interval", _UPPER_END, "Wins", "Ties", "Losses")
-    rows = [
-        [*(factor * x for x in each[:3]), *each.tally] if is_known else [np.nan] * len(titles)
-        for each, is_known in zip(differences, known, strict=True)
-    ]
-    return {f"{group}: {t}": list(x) for t, x in zip(titles, zip(*rows, strict=True), strict=True)}
-
-
-def _report_table(name: str, columns: dict[str, list], caption: str) -> ReportTable:
-    upper_ends = [title for title in columns if title.endswith(_UPPER_END)]
-    texts = {}
-    for upper in upper_ends:
-        lower = upper.removesuffix(", upper end")
-        ends = zip(columns[lower], columns[upper], strict=True)
-        texts[lower] = [interval_text(low, high, gap_text) for low, high in ends]
-    formats = {"Gap: Saving (points)": gap_text}
-    frame = pd.DataFrame(columns)
-    return ReportTable(name, frame, caption, formats, texts=texts, csv_only=upper_ends)
+def _cells(
+    group: str, title: str, difference: Difference, is_known: bool = True, factor: float = 1
+) -> dict[str, float]:
+    values = [*(factor * x for x in difference[:3]), *difference.tally]
+    cells = zip((title, *_TITLES), values, strict=True)
+    return {f"{group}: {key}": value if is_known else np.nan for key, value in cells}
 
 
 def threads(parts: Sequence[Part]) -> list[Block]:
     """Return each solver's speed-up over its fewest threads, where nothing else differs."""
-    rows, differences = [], []
+    rows = []
     fewest: dict[object, Part] = {}
     for part in sorted(parts, key=lambda part: int(part.conditions["threads"])):
         others = tuple(value for key, value in part.conditions.items() if key != "threads")
@@ -122,13 +95,9 @@ def threads(parts: Sequence[Part]) -> list[Block]:
                 for p in (part, base)
             ]
             if len(shared := pd.concat(times, axis=1).dropna()):
-                differences += speed_ups(*shared.to_numpy().T[:, None])
-                counts = (int(p.conditions["threads"]) for p in (part, base))
-                rows.append((name, part.conditions["problem"], *counts, len(shared)))
-    if not rows:
-        return []
-    frame = pd.DataFrame(rows, columns=["Solver", "Problem", "Threads", "Against", "Cases"])
-    frame = frame.drop(columns=["Problem"] * (frame.Problem.nunique() == 1))
-    columns = frame.to_dict("list") | _columns("Time", "Speed-up", differences, [True] * len(rows))
-    caption = "Speed-up by threads. Each solver is held against itself, on the same cases."
-    return [_report_table("threads", columns, caption)]
+                row = {"Solver": name, "Problem": part.conditions["problem"], "Cases": len(shared)}
+                row["Threads"] = int(part.conditions["threads"])
+                row["Against"] = int(base.conditions["threads"])
+                rows.append(row | _cells("Time", "Speed-up", speed_up(*shared.to_numpy().T)))
+    caption = f"Speed-up by threads. Each solver is held against itself. {_INTERVALS}"
+    return [ReportTable("threads", pd.DataFrame(rows), caption)] if rows else []

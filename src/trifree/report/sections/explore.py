@@ -1,22 +1,17 @@
 """The sections that follow the page's filters, worked out for each choice of instances."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
+from trifree.report import figures
 from trifree.report.document import Block, Section
 from trifree.report.document.blocks import Explorer, ExplorerPart, Scope, View
-from trifree.report.figures.profiles import profile_chart
-from trifree.report.figures.progress import convergence_chart, scaling_chart
-from trifree.report.figures.spread import time_and_gap_chart
 from trifree.report.part import Part
 from trifree.report.ranking import Ranking, rankings
-from trifree.report.sections.approximation import approximation
-from trifree.report.sections.cases import case_details, case_tables, runs_table
+from trifree.report.sections.cases import case_tables
 from trifree.report.sections.effects import effects
-from trifree.report.sections.rankings import details_table, left_out, ranking_tables
-from trifree.report.sections.search import search, seeds
+from trifree.report.sections.rankings import approximation, left_out, ranking_tables, search, seeds
 from trifree.units import counted
 
 _MOST_FAMILIES = 20  # a folder of files has a family for each
@@ -31,29 +26,31 @@ def explorer(parts: Sequence[Part]) -> Explorer:
 
 
 def _part(part: Part) -> tuple[ExplorerPart, list[Block]]:
-    scopes: dict[str, Scope] = {}
+    scopes = []
     views: dict[tuple[int, ...], list[View]] = {}  # a family may be all of the real cases
     for key, (title, cases) in _choices(part).items():
         if cases not in views:
             views[cases] = [_view(one, cases) for one in rankings(part, part.solvers, cases)]
         title = f"{title} ({counted(len(cases), 'case')})"
         nothing = [View("", [], ["No solver can take these cases."])]
-        scopes[key] = Scope(title, list(part.cases.index[list(cases)]), views[cases] or nothing)
+        names = list(part.cases.index[list(cases)])
+        scopes.append(Scope(key, title, names, views[cases] or nothing))
 
     found = rankings(part, part.solvers)
-    ranked = [name for one in found for name in one.shown("exact", "heuristic", "bound")]
-    order = list(
-        part.solvers if part.selection.in_given_order else dict.fromkeys([*ranked, *part.solvers])
-    )
-    runs = runs_table(part, order)
+    ranked = [] if part.selection.in_given_order else [s for one in found for s in one.solvers]
+    order = list(dict.fromkeys([*ranked, *part.solvers]))
     hint = "On the page, click a case to see every solver on it, and a heading to sort a table."
-    tables = [Section("Cases", [hint, *case_tables(part, order, runs)])]
-    details = case_details(part, found[0] if found else None)
+    tables = case_tables(part, order)
+    cases: list[Block] = [Section("Cases", [hint, *tables.values()])]
+    charts = figures.case_charts(part, found[0].leading() if found else [])
+    details = tables["cases"].name, tables["runs"].name
 
-    first, *rest = scopes["all"].views[0].blocks
-    if isinstance(first, Section):
-        first = replace(first, blocks=[*first.blocks, *_further_rankings(found)])
-    return ExplorerPart(part.title, order, scopes, tables, runs, details), [first, *rest, *tables]
+    # The README has no menu of shared cases, so it prints the other rankings too.
+    printed = list(scopes[0].views[0].blocks)
+    for number, ranking in enumerate(found[1:], start=2):
+        title = f"Ranking of {scopes[0].views[number - 1].title}"
+        printed.insert(number - 1, Section(title, ranking_tables(ranking, f"-shared-{number}")))
+    return ExplorerPart(part.title, order, scopes, cases, details, charts), printed + cases
 
 
 def _choices(part: Part) -> dict[str, tuple[str, tuple[int, ...]]]:
@@ -73,36 +70,13 @@ def _choices(part: Part) -> dict[str, tuple[str, tuple[int, ...]]]:
 
 
 def _view(ranking: Ranking, cases: Sequence[int]) -> View:
-    suffix = ranking.part.suffix
-    sections = {
-        "Ranking": [
-            *left_out(ranking, list(cases)),
-            *ranking_tables(ranking, suffix),
-            *details_table(ranking, suffix),
-            *profile_chart(ranking, f"performance-profile{suffix}"),
-            *time_and_gap_chart(ranking, f"time-and-gap{suffix}"),
-        ],
-        "Head to head": effects(ranking, suffix),
-        "Approximation": approximation(ranking, suffix),
-        "Progress": [
-            *convergence_chart(ranking, f"convergence{suffix}"),
-            *scaling_chart(ranking, f"scaling{suffix}"),
-            *search(ranking, suffix),
-            *seeds(ranking, suffix),
-        ],
+    tables = [*left_out(ranking, cases), *ranking_tables(ranking)]
+    ratios = figures.ratio_chart(ranking, "approximation-ratio")
+    sections: dict[str, Sequence[Block]] = {
+        "Ranking": [*tables, *figures.profile_chart(ranking)],
+        "Head to head": effects(ranking),
+        "Approximation": [*ratios, *approximation(ranking)],
+        "Progress": [*figures.convergence_chart(ranking), *search(ranking), *seeds(ranking)],
     }
     title = f"{counted(len(ranking.solvers), 'solver')} on {counted(len(ranking.cases), 'case')}"
     return View(title, ranking.solvers, [Section(*item) for item in sections.items() if item[1]])
-
-
-def _further_rankings(found: Sequence[Ranking]) -> list[Block]:
-    """What the README has in place of the page's filters."""
-    widest, *others = found
-    blocks, suffix = [], widest.part.suffix
-    sources = {source: widest.narrowed(source) for source in ("real", "generated")}
-    for source, ranking in sources.items():
-        if ranking and all(sources.values()):
-            blocks += ranking_tables(ranking, f"-{source}{suffix}", source)
-    for number, ranking in enumerate(others, start=2):
-        blocks += ranking_tables(ranking, f"-shared-{number}{suffix}")
-    return blocks

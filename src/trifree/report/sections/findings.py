@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
-from trifree.report.differences import TIME_TIE, Difference, speed_ups
+from trifree.report.differences import TIME_TIE, Difference, speed_up
 from trifree.report.part import Part
 from trifree.report.ranking import Ranking, rankings
-from trifree.report.sections.approximation import below, weakest_guarantee
 from trifree.report.sections.effects import option_pairs
-from trifree.report.sections.sentences import scope, solutions, solved, speed_up, speeds
+from trifree.report.sections.rankings import below
+from trifree.report.sections.sentences import scope, solutions, solved, speeds
 from trifree.report.solvers import DEFAULT_METHOD, METHODS, Kind, Origin
 from trifree.report.statistics import INSTANT, shifted_logs
 from trifree.report.words import listed, out_of, percent, ratio_text, share_text
@@ -62,20 +62,17 @@ def _backends(part: Part) -> dict[str, str]:
         return {heading: f"No run ended in a proof. {closest}{scope(ranking)}"}
     text = f"{title if others else leader} {solved(ranking, leader)}."
     if others:
-        clauses = speeds([speed_up(ranking, leader, s) for _, s in others], [t for t, _ in others])
+        clauses = speeds([ranking.speed_up(leader, s) for _, s in others], [t for t, _ in others])
         each = "With each at its fastest setting, " * (len(best) < len(ranking.solvers))
         text = f"{each}{text} It is {listed(clauses)}."
-    if (
-        ranking.means["solved"][first := ranking.solvers[0]]
-        > ranking.means["solved"][leader] + 1e-9
-    ):
+    first, shares = ranking.solvers[0], ranking.means["solved"]
+    if shares[first] > shares[leader] + 1e-9:
         count = out_of(ranking.count("solved", first), ranking.count("runs", first))
         text += f" But {first} solved more: {count}."
-    for source in ("real", "generated"):
-        if alone := ranking.narrowed(source):
-            times = {key: alone.means["time"][s] for key, s in _best_settings(alone).items()}
-            if times[title] > TIME_TIE * min(times.values()):
-                text += f" On the {source} cases alone, {next(iter(times))} has the lowest time."
+    for source, alone in ranking.by_source().items():
+        times = {key: alone.means["time"][s] for key, s in _best_settings(alone).items()}
+        if times[title] > TIME_TIE * min(times.values()):
+            text += f" On the {source} cases alone, {next(iter(times))} has the lowest time."
     return {heading: text + scope(ranking)}
 
 
@@ -99,7 +96,7 @@ def _methods(part: Part) -> dict[str, str]:
             has_proofs = ranking.count("solved", name) or ranking.count("solved", rival)
             if is_plain and has_proofs and (solver.method, solver.title) not in found:
                 where = f" on {counted(cases, 'case')}" * (cases < len(part.cases))
-                found[solver.method, solver.title] = speed_up(ranking, name, rival), where
+                found[solver.method, solver.title] = ranking.speed_up(name, rival), where
     clauses: dict[str, list[str]] = {}
     words = speeds([difference for difference, _ in found.values()])
     for ((method, title), (_, where)), speed in zip(found.items(), words, strict=True):
@@ -112,29 +109,23 @@ def _methods(part: Part) -> dict[str, str]:
 
 
 def _published(part: Part) -> dict[str, str]:
-    line, sentences = weakest_guarantee(part), []
+    line, sentences = part.guarantee, []
     rated = part.tried[part.tried.ratio.notna()]
     for name in _of(part, "published"):
         if (runs := rated[rated.name == name]).empty:
             continue
-        promised = runs.guarantee.min()
-        text = (
-            f"guarantees {share_text(promised)} of the optimum"
-            if promised > 0
-            else "has no guarantee"
-        )
-        if line and len(fallen := below(runs, line)):
-            text += (
-                f", and falls below {share_text(line)} on {counted(fallen.case.nunique(), 'case')}"
-            )
-        by_source = runs.groupby(part.cases.source.to_numpy()[runs.column])
-        worst = [f"{_worst_ratio(own)} on {source}" for source, own in by_source]
+        text = "has no guarantee"
+        if (promised := runs.guarantee.min()) > 0:
+            text = f"guarantees {share_text(promised)} of the optimum"
+        if line and (fallen := below(runs, line)):
+            text += f", and falls below {share_text(line)} on {counted(fallen, 'case')}"
+        worst = [f"{_worst_ratio(own)} on {source}" for source, own in runs.groupby("source")]
         sentences.append(f"{name} {text}. Its worst share is {listed(worst[::-1])} cases.")
     if not (ranking := _widest(part, _of(part, "published"))):
         return {}
     if len(ranking.solvers) > 1 or not sentences:
         # Generated cases include those built to defeat these two, which say little of their means.
-        real = ranking.narrowed("real")
+        real = ranking.by_source().get("real")
         best = (real or ranking).solvers[0]
         text = solutions(real or ranking, best, _next(ranking, best))
         where = f"On {counted(len(real.cases), 'real case')}, " if real else ""
@@ -185,7 +176,7 @@ def _exact(part: Part, origin: Origin) -> str:
     elif rival and part.solvers[rival].kind == "heuristic":
         return f"{text} {solutions(ranking, name, rival)}{scope(ranking)}"
     elif rival:
-        text += f" It is {speeds([speed_up(ranking, name, rival)], [rival])[0]}."
+        text += f" It is {speeds([ranking.speed_up(name, rival)], [rival])[0]}."
     return text + scope(ranking)
 
 
@@ -194,7 +185,7 @@ def _against_the_fastest(ranking: Ranking, solver: str, rivals: list[str]) -> Di
     solving = (runs.time - runs.build_seconds * runs.solved).clip(lower=INSTANT)
     logs = pd.Series(shifted_logs(solving), runs.index).groupby([runs.column, runs.row]).mean()
     fastest = logs.groupby("column").min().loc[ranking.cases].to_numpy()
-    return speed_ups(ranking.scores("log_time", [solver]), fastest[None])[0]
+    return speed_up(ranking.scores("log_time", [solver])[0], fastest)
 
 
 def _heuristic(part: Part, origin: Origin) -> str:

@@ -1,108 +1,135 @@
-"""The rankings' tables, and what each leaves out."""
+"""The tables with a row for each solver of a ranking, and what the ranking leaves out."""
 
 from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
 
 from trifree.report.document import Block, Bullets, ReportTable
 from trifree.report.ranking import Ranking
 from trifree.report.solvers import Kind
-from trifree.report.statistics import interval, mean_time
-from trifree.report.words import duration, gap_text, interval_text, listed, out_of
+from trifree.report.statistics import interval, mean_time, resampled
+from trifree.report.words import gap_text, listed, ratio_text, share_text
 from trifree.units import counted
 
-_GAPS = {
-    "scored_gap": "Optimality gap (%)",
-    "proven_gap": "Proven gap (%)",
-    "bound_gap": "Bound gap (%)",
-}
-_INTEGRALS = {"primal": "Primal integral (s)", "primal_dual": "Primal-dual integral (s)"}
-_TIME = ("Time (s)", "95% interval", "95% interval, upper end")
-_DETAILS = (_GAPS["proven_gap"], *_INTEGRALS.values(), "Failed", "Peak memory (MB)")
+_TIME = ("Time (s): Mean", "Time (s): From", "Time (s): To")
 # For each kind of solver: the name of its files, its caption, and its columns.
 _TABLES: dict[Kind, tuple[str, str, tuple[str, ...]]] = {
     "exact": (
-        "exact",
+        "ranking-exact",
         "Exact solvers on {}. They are ranked by the runs solved, and then by time.",
-        ("Solved", *_TIME, "No solution", _GAPS["scored_gap"]),
+        ("Solved", *_TIME, "No solution", "Optimality gap (%)", "Primal integral (s)"),
     ),
     "heuristic": (
-        "heuristics",
+        "ranking-heuristics",
         "Heuristics on {}. They are ranked by the runs without a solution, and then by their gap.",
-        (_GAPS["scored_gap"], "No solution", *_TIME),
+        ("No solution", "Optimality gap (%)", *_TIME, "Primal integral (s)"),
     ),
     "bound": (
-        "bounds",
+        "ranking-bounds",
         "Solvers for bounds on {}. They are ranked by bound gap.",
-        (_GAPS["bound_gap"], *_TIME, "Failed"),
+        ("Bound gap (%)", *_TIME),
     ),
 }
-_FORMATS = dict.fromkeys(_GAPS.values(), gap_text)
+_FORMATS = {
+    **dict.fromkeys(("Optimality gap (%)", "Bound gap (%)", "Root gap (%)"), gap_text),
+    **dict.fromkeys(("Worst ratio", "Median ratio"), ratio_text),
+    "Widest range of gaps (points)": gap_text,
+    "Guarantee there": share_text,
+}
 
 
-def ranking_tables(ranking: Ranking, suffix: str, source: str = "") -> list[Block]:
-    """Return a table for each kind of solver. Those for one `source` of cases start folded."""
+def ranking_tables(ranking: Ranking, suffix: str = "") -> list[Block]:
+    """Return a table for each kind of solver. `suffix` follows the name of its files."""
     blocks: list[Block] = []
     for kind, (name, caption, titles) in _TABLES.items():
-        if not (solvers := ranking.shown(kind)):
-            continue
-        columns = _columns(ranking, solvers)
-        low, high = interval(mean_time, ranking.scores("log_time", solvers)).tolist()
-        columns |= {_TIME[1]: low, _TIME[2]: high}
-        frame = pd.DataFrame({x: columns[x] for x in ("Solver", "Rank", "Runs", *titles)})
-        count = "Solved" if kind == "exact" else "No solution"
-        texts = {
-            count: list(map(out_of, columns[count], columns["Runs"])),
-            _TIME[1]: list(map(interval_text, low, high)),
-        }
-        text = caption.format(counted(len(ranking.cases), f"{source} case".strip()))
-        text += _virtual_best(ranking, solvers) if kind == "exact" else ""
-        folded = text.partition(".")[0] * bool(source)
-        hidden = ("Runs", _TIME[2])
-        blocks.append(
-            ReportTable(f"ranking-{name}{suffix}", frame, text, _FORMATS, folded, texts, {}, hidden)
-        )
+        if rows := {solver: _row(ranking, solver) for solver in ranking.shown(kind)}:
+            frame = pd.DataFrame.from_dict(rows, "index")[["Rank", "Runs", *titles]]
+            text = caption.format(counted(len(ranking.cases), "case"))
+            text += " From and To are the ends of a 95% interval."
+            blocks += _by_solver(ranking, name + suffix, frame, text)
     return blocks
 
 
-def details_table(ranking: Ranking, suffix: str) -> list[Block]:
-    """Return the figures of each solver that its rank does not rest on."""
-    if not (solvers := ranking.shown("exact", "heuristic")):
-        return []
-    columns = _columns(ranking, solvers)
-    frame = pd.DataFrame({title: columns[title] for title in ("Solver", *_DETAILS)})
-    folded = "Proven gaps, primal integrals, failures and memory"
-    return [ReportTable(f"ranking-details{suffix}", frame, "", _FORMATS, folded)]
-
-
-def _columns(ranking: Ranking, solvers: list[str]) -> dict[str, list]:
-    def means(score: str, factor: float = 1) -> list[float]:
-        return [factor * ranking.means[score][name] for name in solvers]
-
-    counts = {"runs": "Runs", "solved": "Solved", "no_solution": "No solution"}
+def _row(ranking: Ranking, solver: str) -> dict[str, float]:
+    means = {score: values[solver] for score, values in ranking.means.items()}
+    ends = interval(mean_time(resampled(ranking.scores("log_time", [solver])[0])))
     return {
-        "Solver": solvers,
-        "Rank": [ranking.places[name] for name in solvers],
-        **{title: [ranking.count(score, s) for s in solvers] for score, title in counts.items()},
-        _TIME[0]: means("time"),
-        **{title: means(score, 100) for score, title in _GAPS.items()},
-        **{title: means(score) for score, title in _INTEGRALS.items()},
-        "Failed": ranking.scores("failed", solvers).sum(axis=1).astype(int).tolist(),
-        "Peak memory (MB)": list(np.fmax.reduce(ranking.scores("peak_memory", solvers), 1) / 1e6),
+        "Rank": ranking.places[solver],
+        "Runs": ranking.count("runs", solver),
+        "Solved": ranking.count("solved", solver),
+        "No solution": ranking.count("no_solution", solver),
+        **dict(zip(_TIME, (means["time"], *ends), strict=True)),
+        "Optimality gap (%)": 100 * means["scored_gap"],
+        "Bound gap (%)": 100 * means["bound_gap"],
+        "Primal integral (s)": means["primal_integral"],
     }
 
 
-def _virtual_best(ranking: Ranking, solvers: list[str]) -> str:
-    """What an oracle would reach that picks the best solver for each case."""
-    if len(solvers) < 2:
-        return ""
-    solved = (ranking.scores("solved", solvers) == 1).any(axis=0).sum()
-    time = float(mean_time(ranking.scores("log_time", solvers).min(axis=0)))
-    return (
-        f" The virtual best, which is the best of them on each case, solves "
-        f"{out_of(solved, len(ranking.cases))} in {duration(time)}."
+def below(runs: pd.DataFrame, line: float) -> int:
+    """Count the cases where a checked solution shows a finished run to be below that share."""
+    return runs.case[runs.finished & (runs.ratio_at_most < line - 1e-9)].nunique()
+
+
+def approximation(ranking: Ranking) -> list[Block]:
+    """Return how near each heuristic comes to the optimum, and how far it can fall."""
+    rated = ranking.runs[ranking.runs.name.isin(ranking.ranked("heuristic"))].dropna(subset="ratio")
+    worst = rated.sort_values("ratio", kind="stable").drop_duplicates("name").set_index("name")
+    columns = {
+        "Median ratio": rated.groupby("name").ratio.median(),
+        "Worst ratio": worst.ratio,
+        "It is": worst.optimum_proven.map({True: "proven", False: "at least"}),
+        "Worst case": worst.case,
+        "Guarantee there": worst.guarantee,
+    }
+    if line := ranking.part.guarantee:
+        counts = {name: below(own, line) for name, own in rated.groupby("name")}
+        columns[f"Cases below {share_text(line)}"] = pd.Series(counts)
+    caption = (
+        "Approximation ratios. They cover all runs that have one. A case counts as below a "
+        "share only where a checked solution shows it."
     )
+    return _by_solver(ranking, "approximation", pd.DataFrame(columns), caption)
+
+
+def search(ranking: Ranking) -> list[Block]:
+    """Return root bounds, nodes and rounds, for the solvers that noted any."""
+    runs = ranking.runs.dropna(subset=["root_gap", "nodes", "rounds"], how="all")
+    closed = (runs.root_gap <= ranking.part.tolerance).astype(float).where(runs.root_gap.notna())
+    columns = {
+        "Root gap (%)": 100 * runs.root_gap,
+        "Closed at root (%)": 100 * closed,
+        "Nodes": runs.nodes,
+        "Rounds": runs.rounds,
+    }
+    frame = pd.DataFrame(columns).groupby(runs.name).mean().dropna(axis=1, how="all")
+    caption = "Inside the search. Means over the runs that noted each figure, solved or not."
+    return _by_solver(ranking, "search", frame, caption)
+
+
+def seeds(ranking: Ranking) -> list[Block]:
+    """Return how far the seeds of one solver differ on one case, where there are several."""
+    cells = ranking.runs.groupby(["name", "case"])[["time", "scored_gap", "solved"]]
+    if not (several := cells.size() > 1).any():
+        return []
+    least, most = cells.min()[several].astype(float), cells.max()[several].astype(float)
+    spread = (most.time / least.time).groupby("name")
+    columns = {
+        "Cases": spread.size(),
+        "Slowest over fastest seed: Median": spread.median(),
+        "Slowest over fastest seed: Largest": spread.max(),
+        "Slowest over fastest seed: On case": spread.idxmax().str[1],
+        "Solved by only some seeds": (most.solved > least.solved).groupby("name").sum(),
+        "Widest range of gaps (points)": 100 * (most - least).scored_gap.groupby("name").max(),
+    }
+    caption = "The spread between seeds. Each is compared with the same solver's on the same case."
+    return _by_solver(ranking, "seeds", pd.DataFrame(columns), caption)
+
+
+def _by_solver(ranking: Ranking, name: str, frame: pd.DataFrame, caption: str) -> list[Block]:
+    """A table of a frame whose index has the solvers, unless it is empty."""
+    solvers = [solver for solver in ranking.shown() if solver in frame.index]
+    frame = frame.loc[solvers].reset_index(names="Solver")
+    return [ReportTable(name + ranking.part.suffix, frame, caption, _FORMATS)] if solvers else []
 
 
 def left_out(ranking: Ranking, cases: Sequence[int]) -> list[Block]:

@@ -3,17 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from trifree.report.differences import Difference, Verdict, gap_savings, speed_ups, verdicts
+from trifree.report.differences import Difference, Verdict, verdicts
 from trifree.report.ranking import Ranking
-from trifree.report.words import duration, interval_text, out_of, percent
+from trifree.report.words import duration, out_of, percent
 from trifree.units import counted
 
 _FEWEST_CASES = 6  # at which a clean sweep has p < 0.05
-
-
-def speed_up(ranking: Ranking, solver: str, rival: str) -> Difference:
-    """Return how many times as fast the solver is as its rival, on the ranking's cases."""
-    return speed_ups(ranking.scores("log_time", [solver]), ranking.scores("log_time", [rival]))[0]
 
 
 def speeds(differences: Sequence[Difference], rivals: Sequence[str] = ()) -> list[str]:
@@ -35,7 +30,7 @@ def _speed(difference: Difference, verdict: Verdict, rival: str) -> str:
 
 
 def _bracket(difference: Difference, low: float, high: float, verdict: Verdict) -> str:
-    notes = [] if math.isnan(low) else [interval_text(low, high, _rounded)]
+    notes = [] if math.isnan(low) else [f"{_rounded(low)} to {_rounded(high)}"]
     if verdict == "not settled":
         # Too few cases for any test to settle it, and yet they leave little doubt.
         cases, (wins, _, losses) = len(difference.leads), difference.tally
@@ -79,8 +74,7 @@ def solutions(ranking: Ranking, solver: str, rival: str | None) -> str:
 
 
 def _lead(ranking: Ranking, solver: str, rival: str) -> str:
-    gaps = ranking.scores("scored_gap", [solver, rival])
-    (saving,) = gap_savings(gaps[:1], gaps[1:], ranking.part.tolerance)
+    saving = ranking.gap_saving(solver, rival)
     if not len(saving.leads):
         return ""
     where = " where both have a solution" * (len(saving.leads) < len(ranking.cases))

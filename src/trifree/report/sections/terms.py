@@ -22,15 +22,12 @@ _DEFINITIONS = {
     "95% interval": "The range that holds the figure in 95% of 2,000 resamples of the cases.",
     "No solution": """Runs that ended without a solution that counts. They are in no mean gap, and
         count against a solver before its gap does.""",
-    "Failed": "Runs with an error, an invalid answer or a false bound, or without enough memory.",
     "Optimality gap": """The distance from a solution to the best bound of any run, over the larger
         of the two, and at most 100%. Where no optimum is proven, the true gap may be less.""",
     "Proven gap": "Like the optimality gap, but to the run's own bound.",
     "Bound gap": "Like the optimality gap, but from the best known solution to the run's bound.",
     "Primal integral": """The area under the gap from the incumbent to the best known solution, up
         to the time limit. It is small when good solutions come early.""",
-    "Primal-dual integral": "The area under the proven gap, up to the time limit.",
-    "Peak memory": "The most that any of the solver's runs used.",
     "Speed-up": """The other solver's time over this one's. It understates the lead over a solver
         that reached the time limit.""",
     "Saving": """How many percentage points lower the optimality gap is than the other solver's, on
@@ -49,6 +46,5 @@ _DEFINITIONS = {
     "Closed at root": "The root gap is within the tolerance.",
     "Nodes": "The nodes of the search tree, as the backend counts them.",
     "Rounds": "Calls of the backend, or the solver's own iterations.",
-    "Rows used": "The constraints that the backend was given, as a share of the full model's.",
 }
 TERMS = Topics({term: " ".join(text.split()) for term, text in _DEFINITIONS.items()}, True)

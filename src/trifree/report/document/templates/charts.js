@@ -16,16 +16,19 @@ function swatch([colour, shape, dashes]) {
     svg("path", { class: "line", d: "M0 6h30", "stroke-dasharray": DASHES[dashes] }), marker(shape, 15, 6));
 }
 
-function drawLine([name, kind, x, y, low, high], index, [colour, shape, dashes]) {
+function swatchOf(name) {
+  const styles = report.styles.find((each) => Object.hasOwn(each, name));
+  return styles && swatch(styles[name]);
+}
+
+function drawLine([name, kind, x, y], index, [colour, shape, dashes]) {
   const step = (i) => (kind !== "line" ? `H${x[i]}V${1000 - y[i]}` : `L${x[i]} ${1000 - y[i]}`);
   const d = `M${x[0]} ${1000 - y[0]}${x.map((_, i) => step(i)).join("")}`;
-  const edge = (values) => values.map((value, i) => `${x[i]},${1000 - value}`);
   // A few markers, staggered so that lines which coincide still show theirs.
   const spacing = kind === "steps" || (x.length > 12 && kind === "line") ? Math.ceil(x.length / 4) : 1;
   const marked = (i) => (kind === "trace" ? i === x.length - 1 : i % spacing === (3 * index) % spacing);
   return svg("g", { class: "series", style: `--colour:${colour}`, "data-name": name },
     kind !== "points" && svg("svg", { viewBox: "0 0 1000 1000", preserveAspectRatio: "none" },
-      low && svg("polygon", { points: [...edge(low), ...edge(high).reverse()].join(" ") }),
       svg("path", { class: "line", d, "stroke-dasharray": DASHES[dashes] }), svg("path", { class: "reach", d })),
     x.map((_, i) => marked(i) && marker(shape, across(x[i]), down(y[i]))));
 }
@@ -35,46 +38,32 @@ function rule(axis, position, kind) {
   return svg("line", { class: kind, ...(axis === "x" ? { x1: x, x2: x, y1: 0, y2: "100%" } : { x1: 0, x2: "100%", y1: y, y2: y }) });
 }
 
-const rules = (panel) => [
-  ["x", "y"].map((axis) => panel[axis]?.ticks.map(([position]) => rule(axis, position, "grid"))),
-  panel.guides.map(([axis, position]) => rule(axis, position, "guide")),
-];
-
 function guideLabel([axis, position, text]) {
   const place = axis === "y" ? { x: 4, y: down(position), dy: position > 900 ? 14 : -5 }
     : { x: across(position), y: "100%", dy: -5, dx: position > 700 ? -4 : 4, "text-anchor": position > 700 ? "end" : "start" };
   return svg("text", { class: "note", ...place }, text);
 }
 
-function drawPanel(panel, styles, shows) {
-  const xAxis = html("div", { class: "x-axis" },
-    html("div", {}, panel.x.ticks.map(([position, text]) => html("span", { class: "tick", style: `left:${across(position)}` }, text))),
-    panel.x.title);
-  const title = panel.title && html("div", { class: "panel-title" }, panel.title);
-  if (!panel.y) {
-    const rows = panel.spans.filter(([name]) => shows(name)).map(([name, low, value, high, text]) =>
-      html("div", { class: "span", "data-name": name }, html("span", {}, name),
-        svg("svg", {}, rules(panel), value !== null && svg("g", { class: "series", style: `--colour:${styles[name][0]}` },
-          svg("line", { class: "bar", x1: across(low), x2: across(high), y1: "50%", y2: "50%" }),
-          marker(styles[name][1], across(value), "50%"))),
-        html("span", {}, text)));
-    const labels = html("div", { class: "span labels" }, svg("svg", {}, panel.guides.map(guideLabel)));
-    return html("div", { class: "panel spans" }, title, labels, rows, html("div", { class: "span" }, xAxis));
-  }
+function drawPanel(panel, styles, drawn) {
   const margin = Math.max(...panel.y.ticks.map(([, text]) => text.length), 2);
-  return html("div", { class: "panel", style: `--margin:${margin + 1}ch` }, title,
+  return html("div", { class: "panel", style: `--margin:${margin + 1}ch` },
+    panel.title && html("div", { class: "panel-title" }, panel.title),
     html("div", { class: "y-title" }, panel.y.title),
-    svg("svg", { class: "plot" }, rules(panel),
+    svg("svg", { class: "plot" },
+      ["x", "y"].map((axis) => panel[axis].ticks.map(([position]) => rule(axis, position, "grid"))),
+      panel.guides.map(([axis, position]) => rule(axis, position, "guide")),
       panel.y.ticks.map(([position, text]) => svg("text", { class: "tick", x: -6, y: down(position), dy: 4 }, text)),
-      panel.lines.map((line, index) => shows(line[0]) && drawLine(line, index, styles[line[0]])),
+      panel.lines.map((line, index) => drawn.includes(line[0]) && drawLine(line, index, styles[line[0]])),
       panel.guides.map(guideLabel)),
-    xAxis);
+    html("div", { class: "x-axis" },
+      html("div", {}, panel.x.ticks.map(([position, text]) => html("span", { class: "tick", style: `left:${across(position)}` }, text))),
+      panel.x.title));
 }
 
 // Pointing at a line, or at its entry in the legend, names it and dims the others.
 function point(event) {
   const name = event.type === "pointerleave" ? undefined : event.target.closest("[data-name]")?.dataset.name;
-  for (const node of event.currentTarget.querySelectorAll("[data-name]:not(.span)"))
+  for (const node of event.currentTarget.querySelectorAll("[data-name]"))
     node.classList.toggle("dim", name !== undefined && node.dataset.name !== name);
   tooltip.hidden = name === undefined || !event.target.closest(".plot");
   if (tooltip.hidden) return;
@@ -86,9 +75,8 @@ function point(event) {
 
 function drawChart(chart, context) {
   const styles = report.styles[chart.styles];
-  const named = (marks) => [...new Set(chart.panels.flatMap((panel) => panel[marks].map(([name]) => name)))].filter(context.shows);
-  const lines = named("lines");
-  if (!lines.length && !named("spans").length) return null;
+  const lines = [...new Set(chart.panels.flatMap((panel) => panel.lines.map(([name]) => name)))].filter(context.shows);
+  if (!lines.length) return null;
   const first = chart.first.length && !context.chosen ? lines.filter((name) => chart.first.includes(name)) : lines;
   const key = `${chart.name}.lines`;
   const leave = (event) => event.pointerType === "touch" || point(event);
@@ -96,13 +84,12 @@ function drawChart(chart, context) {
   return following([key], figure, () => {
     const all = address().has(key);
     const drawn = all ? lines : first;
-    const shows = (name) => (lines.length ? drawn.includes(name) : context.shows(name));
     const toggle = html("button", { onclick: () => go({ [key]: all ? "" : "all" }), "data-key": key }, all ? "Fewer lines" : `All ${lines.length} lines`);
     return [
       caption(chart, "figures", { PDF: "pdf", SVG: "svg" }),
       html("div", { class: "legend" }, drawn.map((name) => html("span", { "data-name": name }, swatch(styles[name]), name)),
         first.length < lines.length && toggle),
-      html("div", { class: "panels", role: "img", "aria-label": chart.alt }, chart.panels.map((panel) => drawPanel(panel, styles, shows))),
+      html("div", { class: "panels", role: "img", "aria-label": chart.alt }, chart.panels.map((panel) => drawPanel(panel, styles, drawn))),
     ];
   });
 }

@@ -18,8 +18,7 @@ function selection() {
 function solverPicker({ part, chosen }, open) {
   const box = (name) => {
     const onchange = () => go({ shared: "", solver: part.solvers.filter((each) => chosen.includes(each) !== (each === name)) });
-    const style = report.styles.find((styles) => Object.hasOwn(styles, name))?.[name];
-    return html("label", {}, html("input", { type: "checkbox", checked: chosen.includes(name), onchange, "data-key": `solver ${name}` }), style && swatch(style), name);
+    return html("label", {}, html("input", { type: "checkbox", checked: chosen.includes(name), onchange, "data-key": `solver ${name}` }), swatchOf(name), name);
   };
   const all = html("button", { onclick: () => go({ solver: "", shared: "" }), disabled: !chosen.length }, "Show all solvers");
   return html("details", { class: "picker", open },
@@ -45,7 +44,7 @@ function drawFilters(bar) {
 function drawViews(context) {
   const { part, scope, chosen, view } = selection();
   const hidden = new Set(chosen.length ? part.solvers.filter((name) => !chosen.includes(name)) : []);
-  const cases = new Set(scope.cases.map((number) => part.cases[number].name));
+  const cases = new Set(scope.cases);
   const narrowed = { ...context, cases, chosen: chosen.length > 0, shows: (name) => !hidden.has(name) };
   const sections = drawBlocks([...view.blocks, ...part.blocks], narrowed);
   const absent = chosen.filter((name) => !view.solvers.includes(name));
@@ -70,21 +69,21 @@ const allBlocks = (blocks) => blocks.flatMap((block) => [block, ...allBlocks(blo
 function showCase() {
   if (!explorer) return;
   const { part, chosen } = selection();
-  const index = part.cases.findIndex(({ name }) => name === address().get("case"));
+  const [name, cases] = [address().get("case"), part.scopes[0].cases];
+  const index = cases.indexOf(name);
   if (index < 0) return dialog.close();
-  const { name, summary, chart } = part.cases[index];
   if (dialog.open && dialog.dataset.case === name) return;
   dialog.dataset.case = name;
-  const runs = { ...allBlocks(part.blocks).find((block) => block.name === part.runs), caption: "", folded: "", saved: false };
+  const context = { shows: () => true, cases: new Set([name]), omit: "Case", prefix: "case-" };
+  const [facts, runs] = allBlocks(part.blocks).filter((block) => part.details.includes(block.name))
+    .map((table) => drawTable({ ...table, folded: "", saved: false }, context));
   const step = (label, text, target) =>
-    html("button", { "aria-label": label, disabled: !target, onclick: () => go({ case: target.name }) }, text);
-  const drawn = chart && { ...chart, first: chosen.length ? chosen : chart.first };
+    html("button", { "aria-label": label, disabled: !target, onclick: () => go({ case: target }) }, text);
+  const chart = Object.hasOwn(part.charts, name) && part.charts[name];
   dialog.replaceChildren(html("div", {},
     html("div", { class: "case-head" }, html("h2", { id: "case-title" }, name),
-      step("Previous case", "←", part.cases[index - 1]), step("Next case", "→", part.cases[index + 1]),
+      step("Previous case", "←", cases[index - 1]), step("Next case", "→", cases[index + 1]),
       html("button", { onclick: () => go({ case: "" }), autofocus: true }, "Close")),
-    html("p", {}, summary),
-    drawn && drawChart(drawn, { shows: () => true }),
-    drawTable(runs, { shows: () => true, cases: new Set([name]), omit: "Case", prefix: "case-" })));
+    facts, chart && drawChart({ ...chart, first: chosen.length ? chosen : chart.first }, context), runs));
   if (!dialog.open) dialog.showModal();
 }

@@ -82,25 +82,25 @@ function caption(block, folder, formats) {
 }
 
 const BLOCKS = {
-  str: (block) => html("p", {}, block.text),
   Code: (block) => html("pre", {}, block.text),
   Bullets: ({ items, warning }) =>
     items.length > 0 && html("ul", { class: warning && "warning" }, items.map((item) => html("li", {}, item))),
   Topics: ({ items, definitions }) =>
     html("dl", { class: definitions ? "terms" : "topics" },
-      items.map(([topic, text]) => html("div", {}, html("dt", {}, topic), html("dd", {}, text)))),
+      Object.entries(items).map(([topic, text]) => html("div", {}, html("dt", {}, topic), html("dd", {}, text)))),
   Section: (block, context) =>
     html("section", {}, html(`h${context.depth}`, {}, block.title),
       drawBlocks(block.blocks, { ...context, depth: context.depth + 1 })),
   SideBySide: (block, context) =>
-    html("div", { class: "sides" }, block.sides.map((side) => html("div", {}, drawBlocks(side, context)))),
+    html("div", { class: "sides" }, [block.left, block.right].map((side) => html("div", {}, drawBlocks(side, context)))),
   ReportTable: drawTable,
   Chart: drawChart,
   Explorer: drawExplorer,
 };
 
 // The context has the headings' depth, and within an explorer the choice of solvers and cases.
-const drawBlocks = (blocks, context) => blocks.map((block) => BLOCKS[block.kind](block, context));
+const drawBlocks = (blocks, context) =>
+  blocks.map((block) => (typeof block === "string" ? html("p", {}, block) : BLOCKS[block.kind](block, context)));
 
 const headings = () => [...document.querySelectorAll("main h2")];
 const showSection = () =>

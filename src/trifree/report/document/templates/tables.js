@@ -18,7 +18,7 @@ function sortedRows(rows, column, sign) {
   return keyed.map(([, row]) => row);
 }
 
-const definitionOf = (title) => new Map(Object.entries(report.terms)).get(title.replace(/ \(.*/, ""));
+const definitionOf = (title) => new Map(report.terms.flatMap(Object.entries)).get(title.replace(/ \(.*/, ""));
 
 function drawHead(columns, sortKey) {
   const groups = columns.map(({ title }) => (title.includes(": ") ? title.split(": ")[0] : ""));
@@ -29,7 +29,7 @@ function drawHead(columns, sortKey) {
     const text = column.title.slice(groups[index] ? groups[index].length + 2 : 0);
     const sorted = { [`+${column.title}`]: "ascending", [`-${column.title}`]: "descending" }[address().get(sortKey)];
     const onclick = () => go({ [sortKey]: (sorted === "ascending" ? "-" : "+") + column.title });
-    const title = definitionOf(text);
+    const title = definitionOf(text) ?? definitionOf(groups[index]);
     return html("th", { class: column.numeric && "number", "aria-sort": sorted, scope: "col" },
       html("button", { onclick, title, "data-key": sortKey + column.title }, text));
   };
@@ -38,10 +38,9 @@ function drawHead(columns, sortKey) {
 
 function drawCell(column, row, context) {
   const text = textAt(column, row);
-  const style = column.title === "Solver" && report.styles.find((styles) => Object.hasOwn(styles, text))?.[text];
   const opens = /case$/i.test(column.title) && context.cases?.has(text);
   const kind = column.numeric ? "number" : text.length > 52 ? "long prose" : text.length > 16 && "long";
-  return html("td", { class: kind }, style && swatch(style),
+  return html("td", { class: kind }, column.title === "Solver" && swatchOf(text),
     opens ? link({ case: text }, text.split(/(?<=[,:])/).map((piece) => [piece, html("wbr", {})])) : column.bold.includes(row) ? html("b", {}, text) : text);
 }
 

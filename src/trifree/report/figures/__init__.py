@@ -1,1 +1,0 @@
-"""The figures of the comparison report, each with its caption."""
