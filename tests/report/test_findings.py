@@ -52,7 +52,7 @@ def test_the_backends_are_compared_with_sizes_intervals_and_ties():
     times = {"cbc": [4, 6] * 6, "highs": [1] * 12, "cpsat": [1.02] * 12, "cpsat:x=1": [9] * 12}
     answer = Printed(timed(times)).answer
     assert "**CBC against HiGHS against CP-SAT.** With each at its fastest setting, HiGHS" in answer
-    assert "It is tied with CP-SAT and 4.9 times as fast as CBC (4.4 to 5.4)." in answer
+    assert "It is tied with CP-SAT and 4.9 times as fast as CBC (4.3 to 5.6)." in answer
 
 
 def test_a_backends_speed_is_that_of_its_fastest_setting_though_another_solves_more():

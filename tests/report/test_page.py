@@ -69,21 +69,21 @@ def test_the_rankings_and_figures_follow_the_filters_which_the_address_holds(pag
     choose(page, HIGHS, CBC)
     assert set(column(page, RANKING, "Solver")) == set(lines(page, PROGRESS)) == {HIGHS, CBC}
     assert set(page.locator("#times-1 th").all_text_contents()) == {"Case", HIGHS, CBC}
-    everywhere = column(page, RANKING, "Mean")
+    everywhere = column(page, RANKING, "Time (s)")
 
     page.get_by_label("Instances", exact=True).select_option("real")
-    real = column(page, RANKING, "Mean")
+    real = column(page, RANKING, "Time (s)")
     assert real != everywhere
     assert [case[:4] for case in column(page, "#times-1", "Case")] == ["ward"] * 3
     page.reload()
-    assert column(page, RANKING, "Mean") == real
+    assert column(page, RANKING, "Time (s)") == real
 
     page.get_by_label("Instances", exact=True).select_option("family-sparse")
     assert "on 3 cases" in page.locator(f"{RANKING} figcaption").text_content()
-    assert column(page, RANKING, "Mean") not in (real, everywhere)
+    assert column(page, RANKING, "Time (s)") not in (real, everywhere)
     page.go_back()
     page.go_back()
-    assert column(page, RANKING, "Mean") == everywhere
+    assert column(page, RANKING, "Time (s)") == everywhere
     assert page.get_by_label("Instances", exact=True).input_value() == "all"
 
 

@@ -67,7 +67,7 @@ def test_solvers_that_only_prove_bounds_are_ranked_by_them():
     ]
     table = Printed([*bounds, heuristic("h", 100.0)]).tables["ranking-bounds"]
     assert table.Solver.tolist() == ["b", "a"]
-    assert table[["Bound gap (%)", "Time (s): Mean"]].iloc[1].tolist() == pytest.approx([20, 1])
+    assert table[["Bound gap (%)", "Time (s)"]].iloc[1].tolist() == pytest.approx([20, 1])
 
 
 def test_equal_solvers_share_a_place():

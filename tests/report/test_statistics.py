@@ -2,22 +2,33 @@ import math
 
 import numpy as np
 import pytest
-from scipy.stats import wilcoxon
+from scipy.stats import ttest_1samp, wilcoxon
 
 from trifree.report import statistics
 from trifree.report.differences import gap_saving, speed_up, verdicts
-from trifree.report.statistics import interval, mean_time, resampled, shifted_logs
+from trifree.report.statistics import margin, mean_time, shifted_logs
 
 
 def test_shifted_geometric_mean_of_a_worked_example():
     assert mean_time(shifted_logs([0, 0.03, 0.15])) == pytest.approx(0.03)
 
 
-def test_the_interval_of_a_mean_is_about_two_standard_errors():
-    values = np.random.default_rng(1).normal(size=400)
-    expected = values.mean() + np.array([-1.96, 1.96]) * values.std() / 20
-    assert interval(resampled(values)) == pytest.approx(expected, abs=0.01)
-    assert np.isnan(interval(resampled(values[:1]))).all()
+@pytest.mark.parametrize("cases", [2, 5, 400])
+def test_the_interval_of_a_mean_is_students(cases):
+    values = np.random.default_rng(1).normal(size=cases)
+    _, high = ttest_1samp(values, 0).confidence_interval()
+    assert values.mean() + margin(values) == pytest.approx(high)
+    assert math.isnan(margin(values[:1]))
+
+
+@pytest.mark.parametrize("cases", [3, 30])
+@pytest.mark.parametrize("seconds", [0.001, 0.02, 5])
+def test_intervals_hold_the_true_speed_up_about_95_times_in_100(cases, seconds):
+    random = np.random.default_rng(0)
+    times = seconds * random.lognormal(0, 0.7, size=(1000, cases))
+    ours, theirs = shifted_logs([times, times * random.lognormal(1, 0.5, size=times.shape)])
+    truth = mean_time(theirs.ravel()) / mean_time(ours.ravel())
+    assert 0.9 < np.mean([x.low <= truth <= x.high for x in map(speed_up, ours, theirs)]) < 0.98
 
 
 def test_a_clean_sweep_has_the_exact_p_value_whatever_its_ties_and_zeros():

@@ -15,8 +15,10 @@ import trifree
 from tests.report.records import AWKWARD, heuristic, record, save
 from tests.support import cli
 from trifree import InputError
-from trifree.report.document import Document, ReportTable, series_styles, write_document
+from trifree.report.document.blocks import Document, ReportTable
+from trifree.report.document.charts import series_styles
 from trifree.report.document.latex import latex_table
+from trifree.report.document.write import write_document
 from trifree.report.folder import COMPARISON_NAMES, check_report_folder
 from trifree.report.write import write_report
 from trifree.results.plan import planned_runs
@@ -84,6 +86,11 @@ def test_every_table_compiles_within_the_text_width(report, tmp_path):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout[-2000:]
     assert "Overfull" not in done.stdout
+
+
+def test_a_ranking_fits_the_text_width_in_one_piece(report):
+    for path in (report / "tables").glob("ranking-*.tex"):
+        assert path.read_text().count(r"\toprule") == 1, path.name
 
 
 def test_a_wide_table_goes_on_below_with_its_first_column(tmp_path):

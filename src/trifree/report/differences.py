@@ -7,7 +7,7 @@ import numpy as np
 
 from trifree.arrays import Floats
 from trifree.report import statistics
-from trifree.report.statistics import interval, mean_time, resampled
+from trifree.report.statistics import influences, margin, mean_time
 
 TIME_TIE = 1.1  # times within this factor are equal
 Verdict = Literal["clear", "tie", "not settled"]
@@ -37,17 +37,17 @@ def speed_up(ours: Floats, theirs: Floats) -> Difference:
     """Return how many times as fast a solver is as its rival, from each case's `shifted_logs`."""
     leads = np.log(mean_time(theirs[:, None]) / mean_time(ours[:, None]))
     leads[np.abs(leads) <= np.log(TIME_TIE)] = 0
-    low, high = interval(mean_time(resampled(theirs)) / mean_time(resampled(ours)))
     size = float(mean_time(theirs) / mean_time(ours))
-    return Difference(size, low, high, leads, (1 / TIME_TIE, TIME_TIE))
+    factor = np.exp(margin(influences(theirs) - influences(ours)))
+    return Difference(size, size / factor, size * factor, leads, (1 / TIME_TIE, TIME_TIE))
 
 
 def gap_saving(ours: Floats, theirs: Floats, tolerance: float) -> Difference:
     """Return how far a solver's mean gap is below its rival's, where both have a solution."""
-    savings = theirs - ours
-    leads = np.where(np.abs(savings) <= tolerance, 0, savings)[~np.isnan(savings)]
-    low, high = interval(resampled(savings))
-    size = float(statistics.known_mean(savings))
+    savings = (theirs - ours)[~np.isnan(theirs - ours)]
+    size, half = float(statistics.known_mean(savings)), margin(savings)
+    low, high = np.clip([size - half, size + half], -1, 1)  # as gaps are from 0 to 1
+    leads = np.where(np.abs(savings) <= tolerance, 0, savings)
     return Difference(size, low, high, leads, (-tolerance, tolerance))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from trifree.arrays import Edges
-from trifree.report.document import Axis, Chart, Guide, Line, Panel
+from trifree.report.document.charts import Axis, Chart, Guide, Line, Panel
 from trifree.report.part import Part
 from trifree.report.ranking import Ranking
 from trifree.report.statistics import INSTANT, mean_time, performance_ratios

@@ -6,7 +6,7 @@ import pandas as pd
 from trifree.plugins.discovery import plugins
 from trifree.problems.catalogue import description
 from trifree.report.conditions import conditions, merge_memory_limits
-from trifree.report.document import Style
+from trifree.report.document.charts import Style
 from trifree.report.frame import FAULTS, gaps, guaranteed_shares, signs
 from trifree.report.selection import Selection
 from trifree.report.solvers import styles

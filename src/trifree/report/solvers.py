@@ -8,8 +8,7 @@ from typing import Literal, NamedTuple
 
 import pandas as pd
 
-from trifree.report.document import Style
-from trifree.report.document.styles import COLOURS, MARKERS
+from trifree.report.document.charts import COLOURS, MARKERS, Style
 from trifree.report.names import canonical_solver
 from trifree.specs import parse_spec
 
@@ -21,17 +20,14 @@ _TITLES: dict[Origin, dict[str, str]] = {
     "backend": {"highs": "HiGHS", "cpsat": "CP-SAT", "cbc": "CBC", "scip": "SCIP", "pulp": "PuLP"},
     "published": {"maxcut": "Max-cut", "greedy": "Greedy"},
     "ours": {
-        name: f"{title} (ours)"
-        for name, title in {
-            "primal-dual": "Primal-dual",
-            "local-search": "Local search",
-            "camera-cut": "Camera cut",
-            "semidefinite": "Semidefinite",
-            "tuples": "Tuples",
-            "hub": "Hub",
-            "greedy-merge": "Greedy merge",
-            "pairwise": "Pairwise",
-        }.items()
+        "primal-dual": "Primal-dual (ours)",
+        "local-search": "Local search (ours)",
+        "camera-cut": "Camera cut (ours)",
+        "semidefinite": "Semidefinite (ours)",
+        "tuples": "Tuples (ours)",
+        "hub": "Hub (ours)",
+        "greedy-merge": "Greedy merge (ours)",
+        "pairwise": "Pairwise (ours)",
     },
 }
 _KNOWN = {name: (origin, title) for origin, own in _TITLES.items() for name, title in own.items()}

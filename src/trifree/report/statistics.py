@@ -1,21 +1,20 @@
 """The statistics of a comparison. Each is a function of plain arrays.
 
-scipy.stats has the bootstrap and the test too, but importing it takes half a second.
+scipy.stats has the signed-rank test too, but importing it takes half a second.
 """
 
 import math
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.special import stdtrit
 
 from trifree.arrays import Floats
 
 SHIFT = 0.01  # seconds; the usual 1 s would make a proof in 1 ms look like one in 50 ms
 INSTANT = 1e-6  # seconds; a coarse clock can say 0
 SIGNIFICANCE = 0.05
-_RESAMPLES = 2000
 _MOST_EXACT_PAIRS = 50
 
 
@@ -38,35 +37,25 @@ def known_mean(values: Floats) -> Floats:
     return np.nansum(values, axis=-1) / np.where(counts, counts, np.nan)
 
 
-def resampled(values: Floats) -> Floats:
-    """Return a column with the mean of the known values in each resample of the cases.
+def margin(values: Floats) -> float:
+    """Return half the width of Student's 95% interval for the mean, or NaN for a single value."""
+    if (count := len(values)) < 2:
+        return math.nan
+    return float(stdtrit(count - 1, 0.975) * values.std(ddof=1) / math.sqrt(count))
 
-    The resamples depend only on the number of cases, so those of two solvers are paired.
+
+def influences(logs: Floats) -> Floats:
+    """Return each case's linear effect on the logarithm of `mean_time` (the delta method).
+
+    The `margin` of two solvers' differences in these is that of the logarithm of their speed-up.
     """
-    draws, known = _draws(len(values)), ~np.isnan(values)
-    counts = draws @ known if known.sum() > 1 else np.zeros(_RESAMPLES)
-    return ((draws @ np.nan_to_num(values))[counts > 0] / counts[counts > 0])[:, None]
-
-
-@lru_cache(maxsize=1)
-def _draws(cases: int) -> Floats:
-    """How often each resample draws each case."""
-    random = np.random.default_rng(0)
-    picks = (random.integers(cases, size=cases) for _ in range(_RESAMPLES))
-    return np.array([np.bincount(each, minlength=cases) for each in picks], float)
-
-
-def interval(estimates: Floats) -> list[float]:
-    """Return Efron's 95% percentile interval from a figure's resamples, or NaN without any."""
-    return np.percentile(estimates, [2.5, 97.5]).tolist() if len(estimates) else [math.nan] * 2
+    return logs * (1 + SHIFT / mean_time(logs))
 
 
 def signed_rank_p(differences: Floats) -> float:
     """Return the two-sided p-value of Wilcoxon's signed-rank test, without differences of 0."""
     differences = differences[differences != 0]
-    ranks = (2 * pd.Series(np.abs(differences)).rank()).to_numpy(
-        int
-    )  # doubled, for ties' halves
+    ranks = (2 * pd.Series(np.abs(differences)).rank()).to_numpy(int)  # doubled, for ties' halves
     lesser = min(ranks[differences > 0].sum(), ranks[differences < 0].sum())
     if len(ranks) > _MOST_EXACT_PAIRS:
         return math.erfc((ranks.sum() - 2 * lesser) / math.sqrt(2 * (ranks**2).sum()))

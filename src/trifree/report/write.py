@@ -9,7 +9,8 @@ import pandas as pd
 
 from trifree.errors import InputError
 from trifree.files import Outputs
-from trifree.report.document import Block, Bullets, Document, Section, write_document
+from trifree.report.document.blocks import Block, Bullets, Document, Section
+from trifree.report.document.write import write_document
 from trifree.report.folder import check_folder
 from trifree.report.frame import results_frame
 from trifree.report.part import split_into_parts

@@ -10,7 +10,8 @@ from trifree.experiments.labels.document import NAMES, document
 from trifree.experiments.labels.measuring import measure
 from trifree.experiments.labels.methods import strategies
 from trifree.files import Outputs
-from trifree.report.document import check_folder, write_document
+from trifree.report.document.write import write_document
+from trifree.report.folder import check_folder
 
 
 def reproduce(

@@ -8,15 +8,8 @@ from trifree.experiments.labels import figures, finding, methods, tables
 from trifree.experiments.labels.cases import Dataset
 from trifree.experiments.labels.measuring import ALL_LABELS, NO_LABELS, RANKS, Findings
 from trifree.experiments.labels.tables import means, table
-from trifree.report.document import (
-    Block,
-    Bullets,
-    Chart,
-    Document,
-    Section,
-    Style,
-    series_styles,
-)
+from trifree.report.document.blocks import Block, Bullets, Document, Section
+from trifree.report.document.charts import Chart, Style, series_styles
 
 # How our files' names begin, with those of earlier versions.
 NAMES = ["finding", "gains", "matching", "time", "objective", "mistakes"]

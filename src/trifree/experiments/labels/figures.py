@@ -7,7 +7,7 @@ import pandas as pd
 from trifree.experiments.labels.cases import Dataset
 from trifree.experiments.labels.measuring import ALL_LABELS, ERROR_RATE, NO_LABELS, RANKS
 from trifree.experiments.labels.methods import SELECT
-from trifree.report.document import Axis, Guide, Line, Panel
+from trifree.report.document.charts import Axis, Guide, Line, Panel
 
 
 def finding(points: pd.DataFrame) -> list[Panel]:

@@ -8,7 +8,8 @@ from trifree.experiments.labels import figures, methods, tables
 from trifree.experiments.labels.cases import Dataset
 from trifree.experiments.labels.measuring import ERROR_RATE
 from trifree.experiments.labels.tables import table
-from trifree.report.document import Chart, Section, Style, Topics
+from trifree.report.document.blocks import Section, Topics
+from trifree.report.document.charts import Chart, Style
 
 Styles = Mapping[str, Style]
 

@@ -8,7 +8,7 @@ import pandas as pd
 from trifree.experiments.labels import paper
 from trifree.experiments.labels.measuring import ALL_LABELS, NO_LABELS
 from trifree.experiments.labels.methods import SELECT_WITH_RULE
-from trifree.report.document import ReportTable
+from trifree.report.document.blocks import ReportTable
 
 GOALS = (50, 90, 99)  # % of the matches
 LEAST_PRECISION = 98  # %, for a goal to count as reached

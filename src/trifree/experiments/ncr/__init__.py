@@ -7,7 +7,8 @@ from trifree.experiments.ncr.document import NAMES, compose
 from trifree.experiments.ncr.evaluation import evaluate, load_trials
 from trifree.experiments.ncr.published import INSTANCES
 from trifree.files import Outputs
-from trifree.report.document import check_folder, write_document
+from trifree.report.document.write import write_document
+from trifree.report.folder import check_folder
 
 
 def reproduce(out: Path, instances: Sequence[str] = (), outputs: Outputs | None = None) -> None:

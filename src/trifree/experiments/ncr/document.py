@@ -7,26 +7,21 @@ import pandas as pd
 
 from trifree.experiments.ncr import published
 from trifree.experiments.ncr.evaluation import Evaluation, nauc
-from trifree.report.document import (
-    Axis,
+from trifree.report.document.blocks import (
     Block,
     Bullets,
-    Chart,
     Document,
-    Line,
-    Panel,
     ReportTable,
     Section,
     SideBySide,
-    Style,
     Topics,
 )
-from trifree.report.document.styles import COLOURS
+from trifree.report.document.charts import COLOURS, Axis, Chart, Line, Panel, Style
 from trifree.report.words import listed
 from trifree.specs import parse_spec
 from trifree.units import counted
 
-NAMES = ("nauc-", "cmc-", "accuracy-", "solves", "instances", "answer")
+NAMES = ("nauc-", "cmc-", "accuracy-", "solves", "instances")
 _MOST_PANELS = 15
 _WITH, _WITHOUT = Style(COLOURS[0], "o", "-"), Style(COLOURS[1], "s", "--")
 

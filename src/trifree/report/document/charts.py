@@ -1,7 +1,7 @@
 """Charts as data. The page and Matplotlib draw the same marks at the same positions."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
@@ -10,8 +10,11 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from trifree.arrays import Floats
-from trifree.report.document.styles import Style
 
+# Okabe and Ito's palette for the colour-blind, with three others for its yellow and black.
+COLOURS = "#0072B2 #D55E00 #009E73 #CC79A7 #E69F00 #56B4E9 #7B52C9 #8C6D4F #999933".split()  # noqa: SIM905
+MARKERS = "os^DvP*X<>"  # one more than the colours, so the first 90 pairs all differ
+_LINES = ("-", "--", ":", "-.")
 EXTENT = 1000  # positions run from 0 to this along each axis
 _MOST_TICKS = 6  # which fit side by side on a phone
 _ROUND_NUMBERS = MaxNLocator(_MOST_TICKS - 1, steps=[1, 2, 5, 10])
@@ -20,6 +23,26 @@ _SCALES = {
     "log": lambda values: np.log(np.maximum(values, 1e-300)),
     "gap": lambda values: np.arcsinh(values / 0.004),
 }
+
+
+class Style(NamedTuple):
+    """The look of a series, in Matplotlib's words. The page knows `MARKERS`, and "" for none."""
+
+    color: str
+    marker: str
+    linestyle: str
+
+
+def series_styles(names: Iterable[str]) -> dict[str, Style]:
+    """A style for each name. Call it once per document, so that a name looks the same all over."""
+    return {
+        name: Style(
+            COLOURS[i % len(COLOURS)],
+            MARKERS[i % len(MARKERS)],
+            _LINES[i // len(COLOURS) % len(_LINES)],
+        )
+        for i, name in enumerate(dict.fromkeys(names))
+    }
 
 
 @dataclass(frozen=True)

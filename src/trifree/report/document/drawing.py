@@ -13,8 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 
-from trifree.report.document.charts import EXTENT, Chart
-from trifree.report.document.styles import Style
+from trifree.report.document.charts import EXTENT, Chart, Style
 
 _WIDTH, _PANEL_HEIGHT = 8.0, 3.2  # inches
 _SETTINGS = {
@@ -92,9 +91,9 @@ def _frame(axes: Axes, panel: dict[str, Any]) -> None:
         axis.set_label_text(textwrap.fill(panel[key]["title"], 42))
     for key, place, label in panel["guides"]:
         (axes.axvline if key == "x" else axes.axhline)(place, color=_GREY, lw=0.8, ls=(0, (2, 2)))
-        corner = (place / EXTENT, 0) if key == "x" else (0, place / EXTENT)
+        corner = (place / EXTENT, 0.9) if key == "x" else (0, place / EXTENT)
         look: dict[str, Any] = {"fontsize": 8, "color": _GREY, "textcoords": "offset points"}
-        offset, look["ha"] = (-3, "right") if key == "x" and place > 700 else (3, "left")
+        offset, look["ha"] = (-3, "right") if key == "x" else (3, "left")
         axes.annotate(label, corner, (offset, 3), "axes fraction", **look).set_in_layout(False)
 
 

@@ -10,8 +10,7 @@ import msgspec
 from markupsafe import Markup
 
 from trifree.report.document.blocks import Column, Document, Explorer, ReportTable, Topics, flatten
-from trifree.report.document.charts import Chart
-from trifree.report.document.styles import Style
+from trifree.report.document.charts import Chart, Style
 
 _JSON = msgspec.json.Encoder(enc_hook=lambda number: number.item())  # for NumPy's scalars
 _PLAIN_NUMBER = re.compile(r"-?[\d,.]+(e[-+]\d+)?%?|–")
@@ -39,9 +38,8 @@ def html_page(document: Document) -> str:
             panels = [msgspec.Raw(_JSON.encode(panel.layout())) for panel in value.panels]
             look = list(styles).index(id(value.styles))
             return fields | vars(value) | {"panels": panels, "styles": look}
-        return fields | plain(
-            {"parts": value.parts} if isinstance(value, Explorer) else vars(value)
-        )
+        shown = {"parts": value.parts} if isinstance(value, Explorer) else vars(value)
+        return fields | plain(shown)
 
     blocks = plain(document.blocks)
     terms = [x.items for x in printed.values() if isinstance(x, Topics) and x.definitions]

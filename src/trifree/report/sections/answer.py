@@ -3,8 +3,8 @@
 import pandas as pd
 
 from trifree.problems.catalogue import description
-from trifree.report.document import Block, Bullets, Chart, ReportTable, SideBySide, Topics
-from trifree.report.document.blocks import MISSING
+from trifree.report.document.blocks import MISSING, Block, Bullets, ReportTable, SideBySide, Topics
+from trifree.report.document.charts import Chart
 from trifree.report.figures import ratio_chart, solved_panel
 from trifree.report.part import Part
 from trifree.report.ranking import MOST_LINES, Ranking, rankings

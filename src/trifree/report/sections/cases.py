@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from trifree.arrays import Floats
-from trifree.report.document import ReportTable
-from trifree.report.document.blocks import MISSING, Format, significant
+from trifree.report.document.blocks import MISSING, Format, ReportTable, significant
 from trifree.report.part import Part
 from trifree.report.statistics import mean_time
 from trifree.report.words import gap_text, percent

@@ -7,15 +7,14 @@ import numpy as np
 import pandas as pd
 
 from trifree.report.differences import Difference, speed_up
-from trifree.report.document import Block, ReportTable
+from trifree.report.document.blocks import Block, ReportTable
 from trifree.report.part import Part
 from trifree.report.ranking import Ranking
 from trifree.report.solvers import NamedSeries
 from trifree.report.words import gap_text
 
-_TITLES = ("From", "To", "Wins", "Ties", "Losses")
-_FORMATS = dict.fromkeys(("Gap: Saving", "Gap: From", "Gap: To"), gap_text)
-_INTERVALS = "From and To are the ends of 95% intervals."
+_TITLES = ("95% low", "95% high", "Wins", "Ties", "Losses")
+_FORMATS = dict.fromkeys(("Gap: Saving", "Gap: 95% low", "Gap: 95% high"), gap_text)
 
 
 class Pair(NamedTuple):
@@ -63,7 +62,7 @@ def _table(ranking: Ranking, pairs: Sequence[Pair], name: str, caption: str) -> 
         time, gap = ranking.speed_up(solver, rival), ranking.gap_saving(solver, rival)
         row |= _cells("Time", "Speed-up", time, is_alike)
         rows.append(row | _cells("Gap", "Saving", gap, len(gap.leads) > 0, factor=100))
-    caption += f" {_INTERVALS} Gaps are in percentage points."
+    caption += " Gaps are in percentage points."
     return [ReportTable(name + part.suffix, pd.DataFrame(rows), caption, _FORMATS)] if rows else []
 
 
@@ -99,5 +98,5 @@ def threads(parts: Sequence[Part]) -> list[Block]:
                 row["Threads"] = int(part.conditions["threads"])
                 row["Against"] = int(base.conditions["threads"])
                 rows.append(row | _cells("Time", "Speed-up", speed_up(*shared.to_numpy().T)))
-    caption = f"Speed-up by threads. Each solver is held against itself. {_INTERVALS}"
+    caption = "Speed-up by threads. Each solver is held against itself, on the same cases."
     return [ReportTable("threads", pd.DataFrame(rows), caption)] if rows else []

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from trifree.report import figures
-from trifree.report.document import Block, Section
-from trifree.report.document.blocks import Explorer, ExplorerPart, Scope, View
+from trifree.report.document.blocks import Block, Explorer, ExplorerPart, Scope, Section, View
 from trifree.report.part import Part
 from trifree.report.ranking import Ranking, rankings
 from trifree.report.sections.cases import case_tables

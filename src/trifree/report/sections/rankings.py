@@ -4,37 +4,34 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from trifree.report.document import Block, Bullets, ReportTable
+from trifree.report.document.blocks import Block, Bullets, ReportTable
 from trifree.report.ranking import Ranking
 from trifree.report.solvers import Kind
-from trifree.report.statistics import interval, mean_time, resampled
 from trifree.report.words import gap_text, listed, ratio_text, share_text
 from trifree.units import counted
 
-_TIME = ("Time (s): Mean", "Time (s): From", "Time (s): To")
 # For each kind of solver: the name of its files, its caption, and its columns.
 _TABLES: dict[Kind, tuple[str, str, tuple[str, ...]]] = {
     "exact": (
         "ranking-exact",
         "Exact solvers on {}. They are ranked by the runs solved, and then by time.",
-        ("Solved", *_TIME, "No solution", "Optimality gap (%)", "Primal integral (s)"),
+        ("Solved", "Time (s)", "No solution", "Optimality gap (%)", "Primal integral (s)"),
     ),
     "heuristic": (
         "ranking-heuristics",
         "Heuristics on {}. They are ranked by the runs without a solution, and then by their gap.",
-        ("No solution", "Optimality gap (%)", *_TIME, "Primal integral (s)"),
+        ("No solution", "Optimality gap (%)", "Time (s)", "Primal integral (s)"),
     ),
     "bound": (
         "ranking-bounds",
         "Solvers for bounds on {}. They are ranked by bound gap.",
-        ("Bound gap (%)", *_TIME),
+        ("Bound gap (%)", "Time (s)"),
     ),
 }
 _FORMATS = {
     **dict.fromkeys(("Optimality gap (%)", "Bound gap (%)", "Root gap (%)"), gap_text),
     **dict.fromkeys(("Worst ratio", "Median ratio"), ratio_text),
     "Widest range of gaps (points)": gap_text,
-    "Guarantee there": share_text,
 }
 
 
@@ -45,20 +42,18 @@ def ranking_tables(ranking: Ranking, suffix: str = "") -> list[Block]:
         if rows := {solver: _row(ranking, solver) for solver in ranking.shown(kind)}:
             frame = pd.DataFrame.from_dict(rows, "index")[["Rank", "Runs", *titles]]
             text = caption.format(counted(len(ranking.cases), "case"))
-            text += " From and To are the ends of a 95% interval."
             blocks += _by_solver(ranking, name + suffix, frame, text)
     return blocks
 
 
 def _row(ranking: Ranking, solver: str) -> dict[str, float]:
     means = {score: values[solver] for score, values in ranking.means.items()}
-    ends = interval(mean_time(resampled(ranking.scores("log_time", [solver])[0])))
     return {
         "Rank": ranking.places[solver],
         "Runs": ranking.count("runs", solver),
         "Solved": ranking.count("solved", solver),
         "No solution": ranking.count("no_solution", solver),
-        **dict(zip(_TIME, (means["time"], *ends), strict=True)),
+        "Time (s)": means["time"],
         "Optimality gap (%)": 100 * means["scored_gap"],
         "Bound gap (%)": 100 * means["bound_gap"],
         "Primal integral (s)": means["primal_integral"],
@@ -79,7 +74,6 @@ def approximation(ranking: Ranking) -> list[Block]:
         "Worst ratio": worst.ratio,
         "It is": worst.optimum_proven.map({True: "proven", False: "at least"}),
         "Worst case": worst.case,
-        "Guarantee there": worst.guarantee,
     }
     if line := ranking.part.guarantee:
         counts = {name: below(own, line) for name, own in rated.groupby("name")}

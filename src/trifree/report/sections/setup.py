@@ -4,7 +4,7 @@ import pandas as pd
 
 import trifree
 from trifree.report.conditions import conditions
-from trifree.report.document import Block, Code, ReportTable
+from trifree.report.document.blocks import Block, Code, ReportTable
 from trifree.report.words import listed
 
 

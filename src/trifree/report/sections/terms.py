@@ -1,7 +1,7 @@
 """Each word and statistic of the report, defined once."""
 
 from trifree.report.differences import TIME_TIE
-from trifree.report.document import Topics
+from trifree.report.document.blocks import Topics
 from trifree.report.frame import PROVEN_GAP
 from trifree.report.statistics import SHIFT, SIGNIFICANCE
 from trifree.report.words import duration
@@ -19,7 +19,8 @@ _DEFINITIONS = {
         the case infeasible or unbounded.""",
     "Time": f"""The geometric mean of the seconds to finish, with a shift of {duration(SHIFT)}. An
         exact solver finishes with a proof. A run that does not finish counts at the limit.""",
-    "95% interval": "The range that holds the figure in 95% of 2,000 resamples of the cases.",
+    "95% interval": """How far a difference could move on other cases of the same kind. It is
+        Student's interval, on a logarithmic scale for speed-ups. Tables give its two ends.""",
     "No solution": """Runs that ended without a solution that counts. They are in no mean gap, and
         count against a solver before its gap does.""",
     "Optimality gap": """The distance from a solution to the best bound of any run, over the larger

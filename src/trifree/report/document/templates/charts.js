@@ -40,7 +40,7 @@ function rule(axis, position, kind) {
 
 function guideLabel([axis, position, text]) {
   const place = axis === "y" ? { x: 4, y: down(position), dy: position > 900 ? 14 : -5 }
-    : { x: across(position), y: "100%", dy: -5, dx: position > 700 ? -4 : 4, "text-anchor": position > 700 ? "end" : "start" };
+    : { x: across(position), y: 22, dx: -4, "text-anchor": "end" };
   return svg("text", { class: "note", ...place }, text);
 }
 

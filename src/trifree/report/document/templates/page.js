@@ -106,16 +106,6 @@ const headings = () => [...document.querySelectorAll("main h2")];
 const showSection = () =>
   headings().find((heading) => heading.textContent === address().get("section"))?.scrollIntoView();
 
-function markSection() {
-  const passed = headings().filter((heading) => heading.getBoundingClientRect().top < innerHeight / 3);
-  const nav = document.querySelector("nav");
-  [...nav.children].forEach((item, index) => {
-    const current = index === Math.max(passed.length - 1, 0);
-    if (current && !item.ariaCurrent) nav.scrollLeft = item.offsetLeft - nav.offsetLeft - 40;
-    item.ariaCurrent = current ? "true" : null;
-  });
-}
-
 function refresh() {
   const focused = document.activeElement.dataset.key;
   for (const node of document.querySelectorAll("[data-follows]")) if (node.isConnected) drawings.get(node)();
@@ -124,7 +114,6 @@ function refresh() {
   if (focused) document.querySelector(`[data-key="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
   showCase();
   markWideTables();
-  markSection();
 }
 
 function start() {
@@ -133,5 +122,4 @@ function start() {
   showSection();
   addEventListener("popstate", refresh);
   addEventListener("resize", markWideTables);
-  addEventListener("scroll", markSection, { passive: true });
 }

@@ -29,7 +29,7 @@ function drawHead(columns, sortKey) {
     const text = column.title.slice(groups[index] ? groups[index].length + 2 : 0);
     const sorted = { [`+${column.title}`]: "ascending", [`-${column.title}`]: "descending" }[address().get(sortKey)];
     const onclick = () => go({ [sortKey]: (sorted === "ascending" ? "-" : "+") + column.title });
-    const title = definitionOf(text) ?? definitionOf(groups[index]);
+    const title = definitionOf(text.replace(/^95% .*/, "95% interval"));
     return html("th", { class: column.numeric && "number", "aria-sort": sorted, scope: "col" },
       html("button", { onclick, title, "data-key": sortKey + column.title }, text));
   };
