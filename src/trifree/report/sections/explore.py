@@ -40,7 +40,7 @@ def _part(part: Part) -> tuple[ExplorerPart, list[Block]]:
     order = list(dict.fromkeys([*ranked, *part.solvers]))
     hint = "On the page, click a case to see every solver on it, and a heading to sort a table."
     tables = case_tables(part, order)
-    cases: list[Block] = [Section("Cases", [hint, *tables.values()])]
+    blocks: list[Block] = [Section("Cases", [hint, *tables.values()])]
     charts = figures.case_charts(part, found[0].leading() if found else [])
     details = tables["cases"].name, tables["runs"].name
 
@@ -49,7 +49,7 @@ def _part(part: Part) -> tuple[ExplorerPart, list[Block]]:
     for number, ranking in enumerate(found[1:], start=2):
         title = f"Ranking of {scopes[0].views[number - 1].title}"
         printed.insert(number - 1, Section(title, ranking_tables(ranking, f"-shared-{number}")))
-    return ExplorerPart(part.title, order, scopes, cases, details, charts), printed + cases
+    return ExplorerPart(part.title, order, scopes, blocks, details, charts), printed + blocks
 
 
 def _choices(part: Part) -> dict[str, tuple[str, tuple[int, ...]]]:

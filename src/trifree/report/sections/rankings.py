@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from trifree.report.document.blocks import Block, Bullets, ReportTable
+from trifree.report.document.blocks import Block, Bullets, Format, ReportTable
 from trifree.report.ranking import Ranking
 from trifree.report.solvers import Kind
 from trifree.report.words import gap_text, listed, ratio_text, share_text
@@ -28,7 +28,7 @@ _TABLES: dict[Kind, tuple[str, str, tuple[str, ...]]] = {
         ("Bound gap (%)", "Time (s)"),
     ),
 }
-_FORMATS = {
+_FORMATS: dict[str, Format] = {
     **dict.fromkeys(("Optimality gap (%)", "Bound gap (%)", "Root gap (%)"), gap_text),
     **dict.fromkeys(("Worst ratio", "Median ratio"), ratio_text),
     "Widest range of gaps (points)": gap_text,
