@@ -168,6 +168,15 @@ def test_navigation_filters_and_headings_stay_in_view(page):
         assert page.locator(part).evaluate(on_top), part
 
 
+def test_a_link_to_a_section_shows_its_heading_below_the_filters(page):
+    page.locator("nav").get_by_text("Progress").click()
+    page.evaluate("history.scrollRestoration = 'manual'")
+    page.reload()
+    bar = page.locator(".filters").bounding_box()
+    top = page.get_by_role("heading", name="Progress").bounding_box()["y"]
+    assert bar["y"] + bar["height"] <= top < 250
+
+
 def test_figures_are_legible_described_and_follow_dark_mode(page):
     overlaps = page.evaluate("""() => [...document.querySelectorAll(".panel")].flatMap(panel => {
         const boxes = [...panel.querySelectorAll(".tick")].map(x => x.getBoundingClientRect());

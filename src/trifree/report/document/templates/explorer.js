@@ -56,7 +56,6 @@ function drawExplorer(block, context) {
   explorer = block;
   const keys = ["part", "instances", "solver", "shared"];
   const bar = html("div", { class: "filters" });
-  new ResizeObserver(() => bar.parentNode.style.setProperty("--filters", `${bar.offsetHeight}px`)).observe(bar);
   const closePicker = () => bar.querySelector(".picker").removeAttribute("open");
   addEventListener("pointerdown", (event) => event.target.closest(".picker") || closePicker());
   addEventListener("keydown", (event) => event.key === "Escape" && closePicker());

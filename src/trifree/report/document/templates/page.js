@@ -106,6 +106,12 @@ const headings = () => [...document.querySelectorAll("main h2")];
 const showSection = () =>
   headings().find((heading) => heading.textContent === address().get("section"))?.scrollIntoView();
 
+function measure() {
+  const bar = document.querySelector(".filters"); // headings stop below it
+  bar?.parentNode.style.setProperty("--filters", `${bar.offsetHeight}px`);
+  markWideTables();
+}
+
 function refresh() {
   const focused = document.activeElement.dataset.key;
   for (const node of document.querySelectorAll("[data-follows]")) if (node.isConnected) drawings.get(node)();
@@ -113,7 +119,7 @@ function refresh() {
   document.querySelector("nav").replaceChildren(...titles.map((title) => link({ section: title }, title, showSection)));
   if (focused) document.querySelector(`[data-key="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
   showCase();
-  markWideTables();
+  measure();
 }
 
 function start() {
@@ -121,5 +127,5 @@ function start() {
   refresh();
   showSection();
   addEventListener("popstate", refresh);
-  addEventListener("resize", markWideTables);
+  addEventListener("resize", measure);
 }
