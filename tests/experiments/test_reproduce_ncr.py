@@ -57,7 +57,9 @@ def test_the_command_evaluates_every_trial_of_a_users_file(tmp_path):
     tables = tmp_path / "reproduce-ncr" / "tables"
     assert pd.read_csv(tables / "cmc-1.csv")["NCR on scores"].tolist() == [0.5, 1]
     assert pd.read_csv(tables / "accuracy-2.csv").NCR.max() == 1
-    assert "published" not in (tables.parent / "README.md").read_text(encoding="utf-8")
+    text = (tables.parent / "README.md").read_text(encoding="utf-8")
+    assert "published" not in text
+    assert text.index("re-identification (NCR) matches") < text.index("NCR matches")
 
 
 def test_scores_without_identities_are_refused(tmp_path):

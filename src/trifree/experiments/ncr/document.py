@@ -33,18 +33,18 @@ def compose(evaluations: Sequence[Evaluation]) -> Document:
         _title(each): (_ranking_finding if each.curves else _accuracy_finding)(each)
         for each in evaluations
     }
-    answer: list[Block] = [
+    introduction: list[Block] = [
         "Person re-identification finds the same person in the pictures of different cameras. "
         "Matching each two cameras on their own gives contradictions: a is b, b is c, and yet a is "
         "not c. Network-consistent re-identification (NCR) matches all cameras at once, for the "
         "highest total similarity score without such a contradiction. It is the method of Das, "
         "Chakraborty and Roy-Chowdhury, “Consistent Re-identification in a Camera Network” "
         "(ECCV 2014).",
-        *_warnings(solves),
-        Topics(findings | {"What consistency costs": _cost(solves)}),
+        _instances(evaluations),
     ]
+    answer = [*_warnings(solves), Topics(findings | {"What consistency costs": _cost(solves)})]
     numbered = list(enumerate(evaluations, 1))
-    sections = [Section("The answer", [SideBySide(answer, [_instances(evaluations)])])]
+    sections = [Section("The answer", [SideBySide(introduction, answer)])]
     if ranked := [_ranking(each, number) for number, each in numbered if each.curves]:
         sections.append(Section("Same persons", [*_ranking_terms(evaluations), *ranked]))
     if swept := [_accuracy(each, number) for number, each in numbered if not each.curves]:
