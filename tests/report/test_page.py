@@ -10,6 +10,7 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="chromium is not installed")
 HIGHS, CBC = "HiGHS, cutting-plane", "CBC, branch-and-cut"
 RANKING, PROGRESS = "#ranking-exact-1", "#convergence-1"
+CASE = "dialog [id^=case-runs]"
 WIDE = "shared=2"  # without the solver that ran a single case
 
 
@@ -113,14 +114,15 @@ def test_pointing_at_a_line_names_it_and_more_lines_are_a_click_away(page):
 def test_a_click_on_a_case_shows_every_solver_on_it(page):
     page.get_by_text("Runs that did not finish, and why").click()
     page.locator("#failures-1 tr", has_text="late").get_by_role("link").click()
-    solvers = column(page, "dialog", "Solver")
+    solvers = column(page, CASE, "Solver")
     assert len(set(solvers)) == 13
     row = solvers.index("late")
-    assert [column(page, "dialog", title)[row] for title in ("Status", "Reason")] == [
+    assert [column(page, CASE, title)[row] for title in ("Status", "Reason")] == [
         "error",
         "it broke",
     ]
-    assert {"proved optimal", "solution, no proof"} <= set(column(page, "dialog", "Status"))
+    assert {"proved optimal", "solution, no proof"} <= set(column(page, CASE, "Status"))
+    assert column(page, "#case-cases-1", "Optimum") == ["proven"]
     assert page.locator("dialog .panel-title").all_text_contents() == ["Incumbent", "Bound"]
     assert 0 < len(lines(page, "dialog")) <= 8
 
@@ -166,6 +168,15 @@ def test_navigation_filters_and_headings_stay_in_view(page):
         assert page.locator(part).evaluate(on_top), part
 
 
+def test_a_link_to_a_section_shows_its_heading_below_the_filters(page):
+    page.locator("nav").get_by_text("Progress").click()
+    page.evaluate("history.scrollRestoration = 'manual'")
+    page.reload()
+    bar = page.locator(".filters").bounding_box()
+    top = page.get_by_role("heading", name="Progress").bounding_box()["y"]
+    assert bar["y"] + bar["height"] <= top < 250
+
+
 def test_figures_are_legible_described_and_follow_dark_mode(page):
     overlaps = page.evaluate("""() => [...document.querySelectorAll(".panel")].flatMap(panel => {
         const boxes = [...panel.querySelectorAll(".tick")].map(x => x.getBoundingClientRect());
@@ -176,7 +187,7 @@ def test_figures_are_legible_described_and_follow_dark_mode(page):
     assert overlaps == []
     assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
     alts = page.locator("[role=img]").evaluate_all("all => all.map(one => one.ariaLabel)")
-    assert len(alts) == 7
+    assert len(alts) == 5
     assert all(len(alt.split()) > 5 for alt in alts)
     background = "getComputedStyle(document.body).backgroundColor"
     page.emulate_media(color_scheme="dark")
@@ -193,5 +204,5 @@ def test_names_stay_text(page):
     choose(page, *AWKWARD)
     assert set(column(page, "#ranking-heuristics-2", "Solver")) == set(AWKWARD)
     page.locator("#gaps-2 tbody").get_by_role("link").click()
-    assert set(AWKWARD) <= set(column(page, "dialog", "Reason"))
+    assert set(AWKWARD) <= set(column(page, CASE, "Reason"))
     assert page.locator("script").count() == 2

@@ -1,16 +1,20 @@
-"""The statistics of a comparison. Each is a function of plain arrays."""
+"""The statistics of a comparison. Each is a function of plain arrays.
 
-from collections.abc import Callable
+scipy.stats has the signed-rank test too, but importing it takes half a second.
+"""
+
+import math
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.special import stdtrit
 
 from trifree.arrays import Floats
 
 SHIFT = 0.01  # seconds; the usual 1 s would make a proof in 1 ms look like one in 50 ms
 INSTANT = 1e-6  # seconds; a coarse clock can say 0
 SIGNIFICANCE = 0.05
-_RESAMPLES = 2000
 _MOST_EXACT_PAIRS = 50
 
 
@@ -19,52 +23,46 @@ def shifted_logs(times: ArrayLike) -> Floats:
     return np.log1p(np.asarray(times, float) / SHIFT)
 
 
-def mean_time(logs: Floats, axis: int = -1) -> Floats:
+def mean_time(logs: Floats) -> Floats:
     """Return the shifted geometric mean `exp(mean ln(t + s)) − s` from the `shifted_logs`.
 
     Neither the shortest nor the longest times dominate it.
     """
-    return np.maximum(SHIFT * np.expm1(logs.mean(axis=axis)), INSTANT)
+    return np.maximum(SHIFT * np.expm1(logs.mean(axis=-1)), INSTANT)
 
 
-def known_mean(values: Floats, axis: int = -1) -> Floats:
+def known_mean(values: Floats) -> Floats:
     """Return the mean of the values that are not NaN, or NaN if there are none."""
-    counts = np.sum(~np.isnan(values), axis=axis)
-    return np.nansum(values, axis=axis) / np.where(counts, counts, np.nan)
+    counts = np.sum(~np.isnan(values), axis=-1)
+    return np.nansum(values, axis=-1) / np.where(counts, counts, np.nan)
 
 
-def interval(statistic: Callable[..., Floats], *samples: Floats) -> Floats:
-    """Return Efron's 95% percentile interval for each row, as lower ends and upper ends.
+def margin(values: Floats) -> float:
+    """Return half the width of Student's 95% interval for the mean, or NaN for a single value."""
+    if (count := len(values)) < 2:
+        return math.nan
+    return float(stdtrit(count - 1, 0.975) * values.std(ddof=1) / math.sqrt(count))
 
-    Columns are cases, and are resampled together. A single case gives NaN.
+
+def influences(logs: Floats) -> Floats:
+    """Return each case's linear effect on the logarithm of `mean_time` (the delta method).
+
+    The `margin` of two solvers' differences in these is that of the logarithm of their speed-up.
     """
-    rows, cases = samples[0].shape
-    if cases < 2 or not rows:
-        return np.full((2, rows), np.nan)
-    from scipy.stats import bootstrap  # which takes half a second
-
-    result = bootstrap(
-        samples,
-        statistic,
-        n_resamples=_RESAMPLES,
-        batch=max(1, 10**6 // (rows * cases)),  # which bounds the memory
-        paired=True,
-        axis=-1,
-        method="percentile",
-        random_state=np.random.default_rng(0),
-    )
-    return np.array(result.confidence_interval)
+    return logs * (1 + SHIFT / mean_time(logs))
 
 
 def signed_rank_p(differences: Floats) -> float:
     """Return the two-sided p-value of Wilcoxon's signed-rank test, without differences of 0."""
-    if len(differences := differences[differences != 0]) < 2:
-        return 1.0
-    from scipy.stats import wilcoxon
-
-    # SciPy's own choice would try every permutation on a few tied values, which is slow.
-    method = "exact" if len(differences) <= _MOST_EXACT_PAIRS else "approx"
-    return float(wilcoxon(differences, method=method).pvalue)
+    differences = differences[differences != 0]
+    ranks = (2 * pd.Series(np.abs(differences)).rank()).to_numpy(int)  # doubled, for ties' halves
+    lesser = min(ranks[differences > 0].sum(), ranks[differences < 0].sum())
+    if len(ranks) > _MOST_EXACT_PAIRS:
+        return math.erfc((ranks.sum() - 2 * lesser) / math.sqrt(2 * (ranks**2).sum()))
+    chances = np.ones(1)  # of each sum of ranks, when each rank counts with chance 1/2
+    for rank in ranks:
+        chances = (np.pad(chances, (0, rank)) + np.pad(chances, (rank, 0))) / 2
+    return min(1.0, 2 * chances[: lesser + 1].sum())
 
 
 def holm(p_values: ArrayLike) -> Floats:

@@ -7,27 +7,21 @@ import pandas as pd
 
 from trifree.experiments.ncr import published
 from trifree.experiments.ncr.evaluation import Evaluation, nauc
-from trifree.report.document import (
-    Axis,
+from trifree.report.document.blocks import (
     Block,
     Bullets,
-    Chart,
     Document,
-    Line,
-    Panel,
     ReportTable,
     Section,
     SideBySide,
-    Span,
-    Style,
     Topics,
 )
-from trifree.report.document.styles import COLOURS
+from trifree.report.document.charts import COLOURS, Axis, Chart, Line, Panel, Style
 from trifree.report.words import listed
 from trifree.specs import parse_spec
 from trifree.units import counted
 
-NAMES = ("nauc-", "cmc-", "accuracy-", "solves", "instances", "answer")
+NAMES = ("nauc-", "cmc-", "accuracy-", "solves", "instances")
 _MOST_PANELS = 15
 _WITH, _WITHOUT = Style(COLOURS[0], "o", "-"), Style(COLOURS[1], "s", "--")
 
@@ -39,20 +33,18 @@ def compose(evaluations: Sequence[Evaluation]) -> Document:
         _title(each): (_ranking_finding if each.curves else _accuracy_finding)(each)
         for each in evaluations
     }
-    answer: list[Block] = [
+    introduction: list[Block] = [
         "Person re-identification finds the same person in the pictures of different cameras. "
         "Matching each two cameras on their own gives contradictions: a is b, b is c, and yet a is "
         "not c. Network-consistent re-identification (NCR) matches all cameras at once, for the "
         "highest total similarity score without such a contradiction. It is the method of Das, "
         "Chakraborty and Roy-Chowdhury, “Consistent Re-identification in a Camera Network” "
         "(ECCV 2014).",
-        *_warnings(solves),
-        Topics(findings | {"What consistency costs": _cost(solves)}),
+        _instances(evaluations),
     ]
+    answer = [*_warnings(solves), Topics(findings | {"What consistency costs": _cost(solves)})]
     numbered = list(enumerate(evaluations, 1))
-    sections = [
-        Section("The answer", [SideBySide(answer, [_gains(evaluations), _instances(evaluations)])])
-    ]
+    sections = [Section("The answer", [SideBySide(introduction, answer)])]
     if ranked := [_ranking(each, number) for number, each in numbered if each.curves]:
         sections.append(Section("Same persons", [*_ranking_terms(evaluations), *ranked]))
     if swept := [_accuracy(each, number) for number, each in numbered if not each.curves]:
@@ -90,15 +82,6 @@ def _shares_right(evaluation: Evaluation) -> tuple[float, float]:
     else:
         with_ncr, without = evaluation.accuracy.drop(columns="k").max()
     return without, with_ncr
-
-
-def _gains(evaluations: Sequence[Evaluation]) -> Chart:
-    shares = {_title(each): _shares_right(each) for each in evaluations}
-    spans = [Span(name, 100 * a, 100 * b, 100 * b, f"{b:.1%}") for name, (a, b) in shares.items()]
-    panel = Panel("", Axis("Persons decided rightly", unit="%", limits=(0, 100)), spans=spans)
-    caption = "What NCR gains. Each bar runs from the result without NCR to the marker, with it."
-    alt = " ".join(f"{name}: from {a:.1%} to {b:.1%}." for name, (a, b) in shares.items())
-    return Chart("answer", [panel], dict.fromkeys(shares, _WITH), caption, alt)
 
 
 def _instances(evaluations: Sequence[Evaluation]) -> ReportTable:

@@ -82,38 +82,34 @@ function caption(block, folder, formats) {
 }
 
 const BLOCKS = {
-  str: (block) => html("p", {}, block.text),
   Code: (block) => html("pre", {}, block.text),
   Bullets: ({ items, warning }) =>
     items.length > 0 && html("ul", { class: warning && "warning" }, items.map((item) => html("li", {}, item))),
   Topics: ({ items, definitions }) =>
     html("dl", { class: definitions ? "terms" : "topics" },
-      items.map(([topic, text]) => html("div", {}, html("dt", {}, topic), html("dd", {}, text)))),
+      Object.entries(items).map(([topic, text]) => html("div", {}, html("dt", {}, topic), html("dd", {}, text)))),
   Section: (block, context) =>
     html("section", {}, html(`h${context.depth}`, {}, block.title),
       drawBlocks(block.blocks, { ...context, depth: context.depth + 1 })),
   SideBySide: (block, context) =>
-    html("div", { class: "sides" }, block.sides.map((side) => html("div", {}, drawBlocks(side, context)))),
+    html("div", { class: "sides" }, [block.left, block.right].map((side) => html("div", {}, drawBlocks(side, context)))),
   ReportTable: drawTable,
   Chart: drawChart,
   Explorer: drawExplorer,
 };
 
 // The context has the headings' depth, and within an explorer the choice of solvers and cases.
-const drawBlocks = (blocks, context) => blocks.map((block) => BLOCKS[block.kind](block, context));
+const drawBlocks = (blocks, context) =>
+  blocks.map((block) => (typeof block === "string" ? html("p", {}, block) : BLOCKS[block.kind](block, context)));
 
 const headings = () => [...document.querySelectorAll("main h2")];
 const showSection = () =>
   headings().find((heading) => heading.textContent === address().get("section"))?.scrollIntoView();
 
-function markSection() {
-  const passed = headings().filter((heading) => heading.getBoundingClientRect().top < innerHeight / 3);
-  const nav = document.querySelector("nav");
-  [...nav.children].forEach((item, index) => {
-    const current = index === Math.max(passed.length - 1, 0);
-    if (current && !item.ariaCurrent) nav.scrollLeft = item.offsetLeft - nav.offsetLeft - 40;
-    item.ariaCurrent = current ? "true" : null;
-  });
+function measure() {
+  const bar = document.querySelector(".filters"); // headings stop below it
+  bar?.parentNode.style.setProperty("--filters", `${bar.offsetHeight}px`);
+  markWideTables();
 }
 
 function refresh() {
@@ -123,8 +119,7 @@ function refresh() {
   document.querySelector("nav").replaceChildren(...titles.map((title) => link({ section: title }, title, showSection)));
   if (focused) document.querySelector(`[data-key="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
   showCase();
-  markWideTables();
-  markSection();
+  measure();
 }
 
 function start() {
@@ -132,6 +127,5 @@ function start() {
   refresh();
   showSection();
   addEventListener("popstate", refresh);
-  addEventListener("resize", markWideTables);
-  addEventListener("scroll", markSection, { passive: true });
+  addEventListener("resize", measure);
 }
