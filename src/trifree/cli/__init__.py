@@ -1,5 +1,6 @@
 """The `trifree` command. Each module defines one `command`, and imports its work inside it."""
 
+import gc
 import importlib
 import sys
 
@@ -41,5 +42,7 @@ def main() -> None:
         cause = str(error)
     except MemoryError as error:
         cause = f"the input is too large for this machine's memory. {error}"
+    finally:
+        gc.freeze()  # Python would otherwise search all the libraries for garbage as it exits
     print(f"trifree: {' '.join(cause.splitlines())}", file=sys.stderr)
     sys.exit(2)

@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -42,28 +43,31 @@ def command(
 
     Options replace the suite's own values. With --instance, no suite is needed.
     """
-    from trifree.api import run_and_report
-    from trifree.cli.progress import suite_progress, typed_command
-    from trifree.suites.run import dry_run as runs_to_make
-    from trifree.suites.suite import choose_suite
+    from trifree.workers.slot import early_slot
 
-    lists = {"instances": instance, "solvers": solver, "budgets": budget, "seeds": seeds}
-    limits = {"time_limit": time_limit, "memory_limit": memory_limit, "gap": gap}
-    options = {**lists, **limits, "threads": threads, "problem": problem}
-    chosen = choose_suite(suite, options, group or ())
-    folder = out or chosen.default_folder
-    running: dict[str, Any] = {"jobs": jobs, "scheduler": scheduler, "rerun": rerun or ()}
-    if dry_run:
-        print(*runs_to_make(chosen, folder, **running), sep="\n")
-        return
-    tally = run_and_report(
-        chosen,
-        folder,
-        (lambda page: print(f"Report: {page}")) if report else None,
-        force,
-        command=typed_command(),
-        display=suite_progress,
-        **running,
-    )
+    with nullcontext() if scheduler else early_slot():
+        from trifree.api import run_and_report
+        from trifree.cli.progress import suite_progress, typed_command
+        from trifree.suites.run import dry_run as runs_to_make
+        from trifree.suites.suite import choose_suite
+
+        lists = {"instances": instance, "solvers": solver, "budgets": budget, "seeds": seeds}
+        limits = {"time_limit": time_limit, "memory_limit": memory_limit, "gap": gap}
+        options = {**lists, **limits, "threads": threads, "problem": problem}
+        chosen = choose_suite(suite, options, group or ())
+        folder = out or chosen.default_folder
+        running: dict[str, Any] = {"jobs": jobs, "scheduler": scheduler, "rerun": rerun or ()}
+        if dry_run:
+            print(*runs_to_make(chosen, folder, **running), sep="\n")
+            return
+        tally = run_and_report(
+            chosen,
+            folder,
+            (lambda page: print(f"Report: {page}")) if report else None,
+            force,
+            command=typed_command(),
+            display=suite_progress,
+            **running,
+        )
     print(tally.summary())
     raise typer.Exit(tally.exit_status)

@@ -10,7 +10,8 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from multiprocessing import Pipe
 from typing import TYPE_CHECKING, Any
 
@@ -33,6 +34,7 @@ _THREAD_VARIABLES = (
 # Collecting garbage would only slow its imports, so that waits until a template is ready.
 _START = "import gc; gc.disable(); from trifree.workers.keeper import main; main()"
 _KEEPER = [sys.executable, "-u", "-P", "-c", _START]
+_EARLY: list[Slot] = []
 
 
 class Slot:
@@ -128,6 +130,17 @@ class Slot:
         return reply
 
 
+@contextmanager
+def early_slot() -> Iterator[None]:
+    """Start a slot for the first `Slots` that wants one. It loads while the caller does."""
+    with closing(Slot(threads=1)) as slot:
+        _EARLY.append(slot)
+        try:
+            yield
+        finally:
+            _EARLY.clear()
+
+
 class Slots:
     """Lends each thread a slot, and replaces one that was lost or has another thread count."""
 
@@ -166,8 +179,12 @@ class Slots:
                 slot.close()
 
     def _new(self, threads: int) -> Slot:
-        self._all = [*(slot for slot in self._all if not slot.closed), Slot(threads)]
-        return self._all[-1]
+        new = _EARLY.pop() if _EARLY else None
+        if new and new.threads != threads:
+            new.close()
+        new = Slot(threads) if new is None or new.closed else new
+        self._all = [*(slot for slot in self._all if not slot.closed), new]
+        return new
 
 
 def _detached(handles: list[int]) -> dict[str, Any]:
