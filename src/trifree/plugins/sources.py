@@ -85,7 +85,7 @@ def _locate(name: str) -> tuple[Path | None, list[Path]]:
 @cache
 def _imports(file: Path, package: str, _stamp: object) -> list[str]:
     try:
-        names = list(_imported_names(ast.parse(file.read_bytes())))
+        names = list(_imported_names(file.read_bytes()))
     except (SyntaxError, ValueError, OSError):  # compiled, or broken: a run will say so
         return []
     absolute = []
@@ -95,10 +95,13 @@ def _imports(file: Path, package: str, _stamp: object) -> list[str]:
     return absolute
 
 
-def _imported_names(tree: ast.AST) -> Iterator[str]:
-    pending = [tree]
+def _imported_names(source: bytes) -> Iterator[str]:
+    imports_by_call = b"import_module" in source or b"__import__" in source
+    pending: list[ast.AST] = [ast.parse(source)]
     while pending:
         match node := pending.pop():
+            case ast.expr() if not imports_by_call:
+                pass  # most of a tree is expressions, which are slow to walk
             case ast.If(test=ast.Name(id="TYPE_CHECKING")):
                 pending += node.orelse
             case ast.Import(names=names):
