@@ -32,7 +32,7 @@ def by_case(runs: pd.DataFrame) -> pd.DataFrame:
     stock = means[means.label.str.startswith(STOCK)]
     best = stock.groupby("case").agg({"seconds": "min", "gap": "min", "objective": "max"})
     best["label"] = stock.sort_values(["seconds", "gap"]).groupby("case").label.first()
-    return ours.join(best, rsuffix="_rival")
+    return ours.join(best.add_suffix("_rival"))
 
 
 def main() -> None:
