@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from bench.figures.comparison import readme_rows
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 PAUSE = "-- the page shows output here --\n"
@@ -69,6 +71,10 @@ def test_the_examples_run_and_print_what_the_page_shows(page, tmp_path):
 def test_no_example_escapes_by_its_spelling_or_indentation(page):
     unseen = r"^(?:[ >]+```(?:sh|python|output)|[ >]*```(?:bash|shell|py|python3))$"
     assert not re.findall(unseen, page.read_text(), re.M)
+
+
+def test_the_readme_shows_the_published_results():
+    assert [row for row in readme_rows() if row not in (ROOT / "README.md").read_text()] == []
 
 
 def made_up_page(*parts):

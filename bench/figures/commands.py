@@ -50,7 +50,7 @@ def commands(size: str) -> None:
         "compare results results",
         "check-solver greedy",
         f"export {modelled} --budget 15% --out model.mps",
-        "solve model.mps --time-limit 1",
+        "solve model.mps --solver highs:method=lp",
         f"export {graph} --out graph.csv",
         "features images --out features.npz",
         f"select {graph} --budget 1% --answers answers.csv --out questions.csv",

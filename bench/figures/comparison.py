@@ -1,9 +1,12 @@
 """Our exact solvers against the best stock setting on each case of the published comparison.
 
-`python -m bench.figures.comparison [DIR]` only reads the results, by default reports/full.
+`python -m bench.figures.comparison [DIR]` only reads the results, by default reports/full. It also
+prints the rows of the README's table.
 """
 
+import math
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import geometric_mean, median
 
@@ -35,8 +38,28 @@ def by_case(runs: pd.DataFrame) -> pd.DataFrame:
     return ours.join(best.add_suffix("_rival"))
 
 
+def readme_rows(folder: Path = PUBLISHED) -> Iterator[str]:
+    """The main rows of the report's tables on the triangle-free problem."""
+    exact, heuristic, ratios = (
+        pd.read_csv(folder / "tables" / f"{name}-1.csv", index_col="Solver")
+        for name in ("ranking-exact", "ranking-heuristics", "approximation")
+    )
+
+    def solved(name: str) -> str:
+        return f"{exact.Solved[name]} in {exact['Time (s)'][name]:#.2g} s"
+
+    for backend in ("HiGHS", "CP-SAT", "CBC"):
+        settings = "branch-and-cut", "cutting-plane", "cutting-plane, wheel cuts, heaviest edges"
+        yield f"| {backend} | {' | '.join(solved(f'{backend}, {one}') for one in settings)} |"
+    yield f"| **Primal-dual (ours)** | | | **{solved('Primal-dual (ours)')}** |"
+    for name in ("Max-cut", "Greedy", "Local search (ours)"):
+        worst = math.floor(100 * ratios["Worst ratio"][name]) / 100
+        yield f"| {worst:.2f} | {heuristic['Optimality gap (%)'][name]:.1f}% |"
+
+
 def main() -> None:
-    cases = by_case(trifree.read_results(sys.argv[1] if sys.argv[1:] else PUBLISHED))
+    folder = Path(sys.argv[1]) if sys.argv[1:] else PUBLISHED
+    cases = by_case(trifree.read_results(folder))
     for solver, own in cases.groupby("label"):
         closed, by_rival = np.isfinite(own.seconds), np.isfinite(own.seconds_rival)
         counts = f"{closed.sum()} of {len(own)} cases, and any stock setting {by_rival.sum()}"
@@ -57,6 +80,7 @@ def main() -> None:
             gaps = f"gap {run.gap:.1e} against {run.gap_rival:.1e}"
             objectives = f"objective {run.objective:.4f} against {run.objective_rival:.4f}"
             show(f"Worse: {case}", f"{gaps}, {objectives}", run.label_rival)
+    print(*readme_rows(folder), sep="\n")
 
 
 if __name__ == "__main__":

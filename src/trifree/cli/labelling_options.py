@@ -1,7 +1,6 @@
 """The options that `select` and `infer` share."""
 
 import gc
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -30,9 +29,7 @@ ErrorRate = Annotated[
 
 @contextmanager
 def importing_libraries() -> Iterator[None]:
-    """Import the numerical libraries in this block, so that they waste no time afterwards."""
-    # NumPy and SciPy each bring BLAS threads, and idle ones would spin on the other's cores.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # the least, and read on import
+    """Import the numerical libraries in this block, so that no collection of garbage visits them."""
     from trifree.tables.files import paused_collector
 
     with paused_collector():

@@ -8,6 +8,7 @@ from scipy.optimize import minimize
 
 from trifree.arrays import Floats
 from trifree.labelling.candidates import Candidates
+from trifree.labelling.threads import on_one_thread
 
 _LIMIT = 300.0  # on log-odds, so that sums of odds stay finite
 _RULED_OUT = 1e4
@@ -59,7 +60,8 @@ def calibrate(choices: Candidates, vertex_count: int, one_per_camera: bool) -> C
         return value, gradient + deviation / spread
 
     bounds = [(-7, 3), (None, None), (0, None)]
-    point = minimize(loss, guess, jac=True, bounds=bounds, options={"ftol": 1e-5}).x
+    with on_one_thread():
+        point = minimize(loss, guess, jac=True, bounds=bounds, options={"ftol": 1e-5}).x
     return Calibration(np.exp(point[0]), point[1], _RULED_OUT if one_per_camera else point[2])
 
 

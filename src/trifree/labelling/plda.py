@@ -17,6 +17,7 @@ from trifree.arrays import Floats, Vertices
 from trifree.errors import InputError
 from trifree.graph import Graph
 from trifree.labelling.groups import Groups, cluster_groups, sizes_of
+from trifree.labelling.threads import on_one_thread
 
 Vectors = NDArray[np.float32]
 _DIMENSIONS = 128
@@ -47,7 +48,8 @@ class FeatureScore:
         guess = np.eye(dimensions) / 2
         weight = _GUESS_SAMPLES * dimensions
         within = (residuals.T @ residuals + weight * guess) / (len(features) - len(means) + weight)
-        variances, axes = eigh(self._total, within)
+        with on_one_thread():
+            variances, axes = eigh(self._total, within)
         between = np.maximum(variances - 1, _LEAST_BETWEEN)
         self._vectors: Vectors = features @ axes.astype(np.float32)
         size = np.arange(2 * _LARGEST_SIZE + 1)[:, None]
