@@ -1,3 +1,5 @@
+import os
+
 """`trifree label`."""
 
 from pathlib import Path
@@ -27,6 +29,8 @@ def command(
     plugin: Plugins = None,
 ) -> None:
     """Serve a page on which people answer the questions."""
+    # Idle BLAS threads would spin on the core that serves the page. 4 is the least patience.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     with importing_libraries():
         from trifree.annotation.fitting import Job
         from trifree.annotation.server import serve

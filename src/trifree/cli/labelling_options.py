@@ -29,7 +29,7 @@ ErrorRate = Annotated[
 
 @contextmanager
 def importing_libraries() -> Iterator[None]:
-    """Import the numerical libraries in this block, so that no collection of garbage visits them."""
+    """Import the numerical libraries in this block, out of the garbage collector's sight."""
     from trifree.tables.files import paused_collector
 
     with paused_collector():
