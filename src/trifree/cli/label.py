@@ -1,7 +1,6 @@
-import os
-
 """`trifree label`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
