@@ -140,7 +140,12 @@ def open_mat(path: Path) -> Iterator[Arrays]:
         cells = [key for key in keys if _is_square_of_cells(loaded[key])]
         yield Arrays(str(path), keys, lambda key: _dense(loaded[key]), cells)
         return
-    import h5py
+    try:
+        import h5py
+    except ImportError:
+        raise trifree.InputError(
+            f"{path}: a MATLAB v7.3 file needs h5py; install it, or save the file with -v7"
+        ) from None
 
     with reading(path, "a MATLAB file"):
         file = h5py.File(path)

@@ -2,9 +2,12 @@
 
 import math
 
-from ortools.linear_solver import pywraplp
-
 import trifree
+
+try:
+    from ortools.linear_solver import pywraplp
+except ImportError:  # OR-Tools 10 has moved it
+    from ortools.linear_solver.python import pywraplp  # type: ignore[attr-defined,no-redef]
 
 
 def solve(matrix: trifree.Matrix, task: trifree.Task) -> None:

@@ -3,7 +3,6 @@ import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
-import h5py
 import numpy as np
 import pytest
 from scipy.io import savemat
@@ -28,6 +27,7 @@ def save_v5(path):
 
 
 def save_v73(path):
+    h5py = pytest.importorskip("h5py")
     with h5py.File(path, "w", userblock_size=512) as file:
         cells = file.create_dataset("pairwise_sim", (3, 3), h5py.ref_dtype)
         for p, q in np.ndindex(3, 3):

@@ -1,6 +1,5 @@
 """Headings, names and formats as other people and programs spell them."""
 
-import h5py
 import numpy as np
 import pytest
 from scipy.io import savemat
@@ -110,6 +109,7 @@ def test_the_one_cell_array_of_a_mat_file_holds_the_scores(tmp_path):
 
 def test_a_sparse_matrix_in_an_hdf5_mat_file(tmp_path):
     matrix = csc_array([[0, 2.0, 0], [2.0, 0, 3.0], [0, 3.0, 0]])
+    h5py = pytest.importorskip("h5py")
     with h5py.File(tmp_path / "s.mat", "w", userblock_size=512) as file:
         file["camera"] = [[1.0, 2.0, 3.0]]
         group = file.create_group("similarity")
