@@ -5,9 +5,9 @@ import math
 import trifree
 
 try:
-    from ortools.linear_solver import pywraplp
+    from ortools.linear_solver import pywraplp  # type: ignore[attr-defined]
 except ImportError:  # OR-Tools 10 has moved it
-    from ortools.linear_solver.python import pywraplp  # type: ignore[attr-defined,no-redef]
+    from ortools.linear_solver.python import pywraplp  # type: ignore[attr-defined]
 
 
 def solve(matrix: trifree.Matrix, task: trifree.Task) -> None:
