@@ -210,7 +210,7 @@ def test_an_exported_program_solves_to_the_same_optimum(suffix, tmp_path):
     ("name", "content"),
     [
         ("windows.LP", b"\xef\xbb\xbf" + LP.replace("\n", "\r\n").encode()),
-        ("packed.lp.gz", gzip.compress(LP.encode())),
+        ("packed.lp.gz", gzip.compress(LP.encode(), mtime=0)),
         ("latin.lp", f"\\ Größe\n{LP}".encode("latin-1")),
     ],
 )
@@ -224,7 +224,7 @@ def test_files_as_people_save_them(name, content, tmp_path, lp_file):
     [
         ("empty.mps", b"", "not a linear program in MPS"),
         ("words.lp", b"nothing of the kind\n", "not a linear program in LP"),
-        ("cut.lp.gz", gzip.compress(LP.encode())[:-20], "damaged gzip"),
+        ("cut.lp.gz", gzip.compress(LP.encode(), mtime=0)[:-20], "damaged gzip"),
         ("cut.lp", LP.partition("General")[0].encode(), "end of file"),
         ("left.lp", LP.replace("c >=", "c + 1 >=").encode(), "constant on the left"),
         ("square.lp", LP.replace("+ 5", "+ [ 2 a^2 ] / 2").encode(), "quadratic"),
